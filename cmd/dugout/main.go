@@ -1,0 +1,69 @@
+// Command dugout plays, hosts and measures car-soccer matches between bots.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const version = "0.1.0"
+
+// Exit codes.
+const (
+	exitFailed   = 1 // a check failed, or a run could not finish
+	exitBadInput = 2
+)
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+
+	err := newRootCommand().ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "dugout:", err)
+	if errors.As(err, new(runFailure)) {
+		return exitFailed
+	}
+	return exitBadInput
+}
+
+// runFailure marks an error that is not the fault of the user's input.
+type runFailure struct{ error }
+
+func (f runFailure) Unwrap() error { return f.error }
+
+// failed makes err, unless it is nil, exit with 1 instead of 2.
+func failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return runFailure{err}
+}
+
+// commands holds each command's constructor; its file adds it.
+var commands []func() *cobra.Command
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "dugout",
+		Short:         "Dugout puts bots in the seats of a car-soccer game server",
+		Version:       version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand())
+	}
+	return root
+}

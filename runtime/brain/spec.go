@@ -1,0 +1,106 @@
+package brain
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxSpecBytes leaves room for two long paths.
+const maxSpecBytes = 4096
+
+// Spec is a parsed NAME[:key=value]…, which says who takes a seat.
+type Spec struct {
+	// Name is a built-in brain in lower case, "tier=T", or a path.
+	Name    string
+	Options Options
+}
+
+// optionStart finds where an option begins. Other colons, such as that of a
+// Windows drive, belong to the path before them.
+var optionStart = regexp.MustCompile(`:\s*([A-Za-z][A-Za-z0-9_-]*)\s*=`)
+
+// ParseSpec reads a spec and checks the options that the host acts on.
+func ParseSpec(written string) (Spec, error) {
+	if len(written) > maxSpecBytes {
+		return Spec{}, fmt.Errorf("a brain spec may have at most %d bytes", maxSpecBytes)
+	}
+	spec := Spec{Options: Options{}}
+	end := len(written)
+	for _, at := range slices.Backward(optionStart.FindAllStringSubmatchIndex(written, -1)) {
+		key := strings.ToLower(written[at[2]:at[3]])
+		if _, repeated := spec.Options[key]; repeated {
+			return Spec{}, fmt.Errorf("brain spec %q sets %s twice", written, key)
+		}
+		spec.Options[key] = strings.TrimSpace(written[at[1]:end])
+		end = at[0]
+	}
+	spec.Name = strings.TrimSpace(written[:end])
+	if spec.Name == "" {
+		return Spec{}, errors.New("a brain spec needs a name, such as scripted or nexto:beta=0.5")
+	}
+	if !spec.IsPath() {
+		spec.Name = strings.ToLower(spec.Name)
+		if strings.Contains(spec.Name, ":") {
+			return Spec{}, fmt.Errorf("brain spec %q: write options as :key=value", written)
+		}
+	}
+	if _, err := spec.Apply(Info{}); err != nil {
+		return Spec{}, fmt.Errorf("brain spec %q: %w", written, err)
+	}
+	return spec, nil
+}
+
+// IsPath reports whether the spec names a file.
+func (s Spec) IsPath() bool {
+	name, _, _ := strings.Cut(s.Name, ":")
+	return strings.ContainsAny(name, ".") || strings.ContainsAny(s.Name, `/\`)
+}
+
+// String returns the spec as it would be written, with options in alphabetical order.
+func (s Spec) String() string {
+	var written strings.Builder
+	written.WriteString(s.Name)
+	for _, key := range slices.Sorted(maps.Keys(s.Options)) {
+		written.WriteString(":" + key + "=" + s.Options[key])
+	}
+	return written.String()
+}
+
+var stageKeys = []struct {
+	key   string
+	stage Stages
+}{
+	{"clamp", Clamp}, {"kickoff", Kickoff}, {"recovery", Recovery},
+	{"smoothing", Smoothing}, {"roles", Roles}, {"triggers", Triggers},
+}
+
+// Apply returns a handshake with the delay and the stages that the spec overrides.
+func (s Spec) Apply(info Info) (Info, error) {
+	if written, ok := s.Options["delay"]; ok {
+		delay, err := strconv.Atoi(written)
+		if err != nil || delay < 0 || delay > MaxDelayTicks {
+			return Info{}, fmt.Errorf("delay=%s: expected a whole number of ticks from 0 to %d", written, MaxDelayTicks)
+		}
+		info.DelayTicks = delay
+	}
+	for _, option := range stageKeys {
+		written, ok := s.Options[option.key]
+		if !ok {
+			continue
+		}
+		switch strings.ToLower(written) {
+		case "on", "true":
+			info.Stages |= option.stage
+		case "off", "false":
+			info.Stages &^= option.stage
+		default:
+			return Info{}, fmt.Errorf("%s=%s: expected on or off", option.key, written)
+		}
+	}
+	return info, nil
+}
