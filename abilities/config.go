@@ -1,0 +1,124 @@
+package abilities
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/text"
+)
+
+// MaxSpeed is the fastest that an ability can move a car, in uu/s.
+const MaxSpeed = 4000
+
+const (
+	maxRange    = 15000 // uu; more than the arena's diagonal
+	minDuration = 0.01  // seconds; a tick
+	maxDuration = 30
+	maxCooldown = 3600
+)
+
+// Settings are the four numbers of an ability. What the first two measure
+// depends on the ability; see Config.
+type Settings struct {
+	Range    float32 `toml:"range" json:"range"`       // uu
+	Strength float32 `toml:"strength" json:"strength"` // uu/s
+	Duration float32 `toml:"duration" json:"duration"` // the most seconds that an effect lasts
+	Cooldown float32 `toml:"cooldown" json:"cooldown"` // seconds from one use to the next
+}
+
+// Config chooses and tunes the built-in abilities.
+type Config struct {
+	// Enabled names the abilities of a match, in the order of their slots.
+	Enabled []string `toml:"enabled" json:"enabled"`
+	// Grapple pulls the car, at Strength, to the ball or a surface within Range.
+	Grapple Settings `toml:"grapple" json:"grapple"`
+	// Freeze holds a ball that is within Range and no faster than Strength.
+	Freeze Settings `toml:"freeze" json:"freeze"`
+	// Dash drives the car along its nose, at Strength, for at most Range.
+	Dash Settings `toml:"dash" json:"dash"`
+	// Punch flings the nearest opponent ahead within Range, at Strength.
+	Punch Settings `toml:"punch" json:"punch"`
+}
+
+// DefaultConfig returns the usual settings, with no ability enabled.
+func DefaultConfig() Config {
+	return Config{
+		Grapple: Settings{Range: 3000, Strength: MaxSpeed, Duration: 1, Cooldown: 15},
+		Freeze:  Settings{Range: 2000, Strength: game.BallMaxSpeed, Duration: 2, Cooldown: 20},
+		Dash:    Settings{Range: 1000, Strength: 3000, Duration: 0.3, Cooldown: 10},
+		Punch:   Settings{Range: 400, Strength: 1600, Duration: 0.5, Cooldown: 15},
+	}
+}
+
+// SettingError is a mistake in a Config, or in a game's own ability.
+type SettingError struct {
+	Key []string // where it is in Config's TOML table, such as "dash", "range"
+	Err error
+}
+
+func (e *SettingError) Error() string { return e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *SettingError) Unwrap() error { return e.Err }
+
+// Check returns a *SettingError for the first mistake, even in an ability that
+// is not enabled.
+func (c Config) Check() error {
+	_, err := c.slots()
+	return err
+}
+
+// slots returns the enabled abilities in order.
+func (c Config) slots() ([]slot, error) {
+	builtIn := []slot{
+		newSlot(game.Grapple, grapple{c.Grapple}), newSlot(game.Freeze, freeze{c.Freeze}),
+		newSlot(game.Dash, dash{c.Dash}), newSlot(game.Punch, punch{c.Punch}),
+	}
+	names := make([]string, len(builtIn))
+	for i, slot := range builtIn {
+		names[i] = slot.ability.Name()
+		if err := slot.check(); err != nil {
+			return nil, err
+		}
+	}
+	var enabled []slot
+	for _, written := range c.Enabled {
+		i := slices.Index(names, strings.ToLower(strings.TrimSpace(written)))
+		if i < 0 {
+			return nil, &SettingError{Key: []string{"enabled"}, Err: text.Unknown("ability", written, names)}
+		}
+		if !slices.ContainsFunc(enabled, func(s slot) bool { return s.kind == builtIn[i].kind }) {
+			enabled = append(enabled, builtIn[i])
+		}
+	}
+	return enabled, nil
+}
+
+func (s *slot) check() error {
+	strongest := float32(MaxSpeed)
+	if s.kind == game.Freeze || s.kind == game.CustomAbility { // these may be speeds of the ball
+		strongest = game.BallMaxSpeed
+	}
+	for _, setting := range []struct {
+		key              string
+		value, low, high float32
+		unit             string
+	}{
+		{"range", s.settings.Range, 1, maxRange, "uu"},
+		{"strength", s.settings.Strength, 1, strongest, "uu/s"},
+		{"duration", s.settings.Duration, minDuration, maxDuration, "seconds"},
+		{"cooldown", s.settings.Cooldown, 0, maxCooldown, "seconds"},
+	} {
+		if !(setting.value >= setting.low && setting.value <= setting.high) {
+			name := s.ability.Name()
+			return &SettingError{
+				Key: []string{name, setting.key},
+				Err: fmt.Errorf("abilities.%s.%s = %v: expected %v to %v %s",
+					name, setting.key, setting.value, setting.low, setting.high, setting.unit),
+			}
+		}
+	}
+	return nil
+}
