@@ -1,0 +1,50 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dugout-bots/dugout/host/arena/trace"
+	"github.com/dugout-bots/dugout/runtime/text"
+)
+
+func init() { commands = append(commands, newSimCommand) }
+
+func newSimCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "sim FILE",
+		Short: "Run physics cases and print the states that they reach",
+		Long: `Run physics cases, one JSON object a line, and print {"name", "states"} for each.
+FILE may be gzipped, or - for standard input. docs/physics.md gives the format.`,
+		Args: exactly("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return convertLines(args[0], cmd.OutOrStdout(), func(in io.Reader, out *json.Encoder) error {
+				return trace.Read(in, func(c *trace.Case) error {
+					return failed(out.Encode(struct {
+						Name   string           `json:"name"`
+						States []trace.Snapshot `json:"states"`
+					}{c.Name, c.Run()}))
+				})
+			})
+		},
+	}
+}
+
+// convertLines runs a command that answers each line of a file with a line of JSON.
+func convertLines(path string, to io.Writer, convert func(io.Reader, *json.Encoder) error) error {
+	file, err := text.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	out := bufio.NewWriter(to)
+	if err = convert(file, json.NewEncoder(out)); err != nil {
+		err = fmt.Errorf("%s, %w", path, err)
+	}
+	return errors.Join(err, failed(out.Flush()))
+}

@@ -1,0 +1,125 @@
+package arena
+
+import "github.com/dugout-bots/dugout/runtime/game"
+
+// The Octane. Its box is a little smaller than its nominal size, as in the game.
+const (
+	carMass  = 180
+	carSkin  = 1.932955 * uu
+	carReach = 2.0313 * uu // contacts act within this gap
+
+	spawnBoost     = 100.0 / 3
+	respawnSeconds = 3
+)
+
+var (
+	carHalf       = vec{X: 60.18646 * uu, Y: 43.28266 * uu, Z: 19.26251 * uu}
+	carCore       = vec{X: 58.2535 * uu, Y: 41.3497 * uu, Z: 17.32955 * uu}
+	carInvInertia = vec{X: 1 / (134665.9 * uu * uu), Y: 1 / (239607.2 * uu * uu), Z: 1 / (329747.9 * uu * uu)}
+)
+
+// The box's centre, ahead of and above the centre of mass.
+const boxAhead, boxAbove = 13.8757 * uu, 20.755 * uu
+
+type car struct {
+	body
+	attitude quaternion
+	centre   vec // of the box
+	team     game.Team
+	boost    float32
+
+	// What the last tick's controls left for the tyres, which act one tick late.
+	engine, brake, steerAngle float32
+	wheels                    [4]wheel
+
+	onGround, hullContact, boosting, supersonic bool
+	jumping, flipping                           bool
+	hasJumped, hasDoubleJumped, hasFlipped      bool
+	demolished                                  bool
+	jumpTime, flipTime, airTimeSinceJump        float32
+	flipTorque                                  vec
+	respawnIn                                   float32
+	Hidden
+
+	hitBallLastTick bool // with the extra impulse, which comes at most every second tick
+	bumped          int
+	bumpCooldown    float32
+	speedLimit      float32 // 0 for the usual one
+}
+
+// Hidden is the part of a car's state that drivers are not shown.
+type Hidden struct {
+	BoostingTime, SupersonicTime float32 // seconds
+	Handbrake                    float32 // 0 to 1; it follows the button with a lag
+	AutoFlipping                 bool    // it is rolling off its roof
+	AutoFlipTimer                float32 // seconds left
+	AutoFlipDirection            float32 // ±1
+	HullNormal                   game.Vec3
+	JumpHeld                     bool
+}
+
+// newCar returns a car at rest. axes must be a rotation.
+func newCar(team game.Team, pos vec, axes game.Rotation) car {
+	c := car{
+		body:     body{pos: pos, axes: axes, invMass: 1.0 / carMass, invInertia: carInvInertia},
+		attitude: quaternionOf(axes), team: team, boost: spawnBoost, onGround: true,
+	}
+	c.centre = pos.Add(c.boxOffset())
+	return c
+}
+
+func (c *car) boxOffset() vec { return c.axes.Forward.Scale(boxAhead).Add(c.axes.Up.Scale(boxAbove)) }
+
+// move integrates the pose over a tick.
+func (c *car) move() {
+	if c.turn != (vec{}) {
+		const turnShare = 0.1
+		c.attitude = c.attitude.turned(c.turn.Scale(turnShare * dt))
+	}
+	c.attitude = c.attitude.turned(c.spin.Scale(dt))
+	c.attitude.setAxes(&c.axes)
+	c.pos = c.pos.Add(c.push.Scale(dt)).Add(c.vel.Scale(dt))
+	c.keepInside(c.centre)
+}
+
+func (c *car) keepInside(inside vec) {
+	free := c.pos.Add(c.boxOffset())
+	if c.centre = confine(inside, free); c.centre != free {
+		c.pos = c.centre.Sub(c.boxOffset())
+	}
+}
+
+func (c *car) finish(controls *game.Controls) {
+	threshold := float32(2200 * uu)
+	if c.supersonic && c.SupersonicTime < 1 {
+		threshold = 2100 * uu
+	}
+	if c.supersonic = c.vel.Dot(c.vel) >= mul(threshold, threshold); c.supersonic {
+		c.SupersonicTime += dt
+	} else {
+		c.SupersonicTime = 0
+	}
+	c.bumpCooldown = countDown(c.bumpCooldown)
+	c.JumpHeld = controls.Jump
+	limit := float32(game.CarMaxSpeed * uu)
+	if c.speedLimit > limit {
+		limit = c.speedLimit
+	}
+	c.finishTick(limit, game.CarMaxSpin)
+	c.speedLimit = 0
+}
+
+func (c *car) useBoost(controls *game.Controls) {
+	c.boosting = c.boost > 0 && (controls.Boost || c.boosting && c.BoostingTime < 0.1)
+	if !c.boosting {
+		c.BoostingTime = 0
+		return
+	}
+	c.BoostingTime += dt
+	c.boost = max(c.boost-100.0/3*dt, 0)
+	thrust := float32(3175.0 / 3 * uu)
+	if c.onGround {
+		thrust = 2975.0 / 3 * uu
+	}
+	c.accel = c.accel.Add(c.axes.Forward.Scale(thrust))
+}

@@ -1,0 +1,72 @@
+package arena
+
+import "github.com/dugout-bots/dugout/runtime/game"
+
+var (
+	hitBySpeed        = curve{{500 * uu, 0.65}, {2300 * uu, 0.55}, {4600 * uu, 0.3}}
+	groundBumpBySpeed = curve{{0, 5.0 / 6 * uu}, {1400 * uu, 1100 * uu}, {2200 * uu, 1530 * uu}}
+	airBumpBySpeed    = curve{{0, 5.0 / 6 * uu}, {1400 * uu, 1390 * uu}, {2200 * uu, 1945 * uu}}
+	bumpLiftBySpeed   = curve{{0, 1.0 / 3 * uu}, {1400 * uu, 278 * uu}, {2200 * uu, 417 * uu}}
+)
+
+// ballTouch returns the contact of the car's rounded box with the ball.
+func (c *car) ballTouch(b *ball) (touch, bool) {
+	local := c.axes.ToLocal(b.pos.Sub(c.centre))
+	nearest := vec{
+		X: game.Clamp(local.X, -carCore.X, carCore.X),
+		Y: game.Clamp(local.Y, -carCore.Y, carCore.Y),
+		Z: game.Clamp(local.Z, -carCore.Z, carCore.Z),
+	}
+	outward, distance := local.Sub(nearest).Unit(), local.Distance(nearest)
+	if outward == (vec{}) { // the ball's centre is inside: it leaves through the nearest face
+		distance = -carCore.X - 1
+		for i, axis := range [...]vec{{X: 1}, {Y: 1}, {Z: 1}} {
+			if depth := game.Abs(parts(local)[i]) - parts(carCore)[i]; depth > distance {
+				distance, outward = depth, axis.Scale(sign(parts(local)[i]))
+			}
+		}
+		nearest = local.Sub(outward.Scale(distance))
+	}
+	gap := distance - carSkin - ballRadius
+	if gap >= ballReach {
+		return touch{}, false
+	}
+	normal := c.axes.ToWorld(outward)
+	return touch{
+		a: &b.body, b: &c.body, normal: normal, gap: gap, friction: 2,
+		armA: normal.Scale(-ballRadius), armB: c.boxOffset().Add(c.axes.ToWorld(nearest)).Add(normal.Scale(carSkin)),
+	}, true
+}
+
+// hitBall queues the extra impulse that the game gives the ball, and only the ball.
+func (c *car) hitBall(b *ball) {
+	speed := min(b.vel.Distance(c.vel), 4600*uu)
+	direction := scaleEach(b.pos.Sub(c.pos), vec{X: 1, Y: 1, Z: 0.35}).Unit()
+	direction = direction.Sub(c.axes.Forward.Scale(0.35 * direction.Dot(c.axes.Forward))).Unit()
+	b.queued = b.queued.Add(direction.Scale(speed * hitBySpeed.at(speed)))
+}
+
+// bump throws or demolishes the victim if the attacker meets it with its nose, at arm.
+func (w *World) bump(attacker, victim int, arm vec, events *game.Events) {
+	a, v := &w.cars[attacker], &w.cars[victim]
+	if a.demolished || v.demolished || a.bumpCooldown > 0 && a.bumped == victim {
+		return
+	}
+	heading := a.vel.Unit()
+	speed := a.vel.Dot(v.pos.Sub(a.pos).Unit())
+	if speed <= 0 || speed <= v.vel.Dot(heading) || arm.Dot(a.axes.Forward) <= 64.5*uu {
+		return
+	}
+	a.bumped, a.bumpCooldown = victim, 0.25
+	event := game.Event{Kind: game.Bumped, Car: attacker, Other: victim, Pos: toUU(v.pos)}
+	if a.supersonic && a.team != v.team {
+		v.demolished, v.respawnIn, event.Kind = true, respawnSeconds, game.Demolished
+	} else {
+		lift, throw := vec{Z: 1}, airBumpBySpeed
+		if v.onGround {
+			lift, throw = v.axes.Up, groundBumpBySpeed
+		}
+		v.queued = v.queued.Add(heading.Scale(throw.at(speed))).Add(lift.Scale(bumpLiftBySpeed.at(speed)))
+	}
+	events.Add(event)
+}

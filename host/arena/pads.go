@@ -1,0 +1,58 @@
+package arena
+
+import "github.com/dugout-bots/dugout/runtime/game"
+
+const (
+	padHeight = 95 * uu // above and below its centre
+
+	// Pads are so far apart that a square of this size is within reach of at most one.
+	padCellSize          = 256 * uu
+	padCellsX, padCellsY = 32, 36
+)
+
+type pad struct {
+	pos                    vec
+	radius, boost, seconds float32
+}
+
+var pads = func() (all [game.PadCount]pad) {
+	for i := range all {
+		all[i] = pad{fromUU(game.PadAt(i).Pos), 144 * uu, 12, 4}
+		if game.PadAt(i).Big {
+			all[i] = pad{all[i].pos, 208 * uu, game.MaxBoost, 10}
+		}
+	}
+	return all
+}()
+
+// padCells holds, for each square of the floor, 1 + the pad that reaches into it, or 0.
+var padCells = func() (cells [padCellsX][padCellsY]uint8) {
+	for i, pad := range pads {
+		left, back := padCell(pad.pos.Sub(vec{X: pad.radius, Y: pad.radius}))
+		right, front := padCell(pad.pos.Add(vec{X: pad.radius, Y: pad.radius}))
+		for x := left; x <= right; x++ {
+			for y := back; y <= front; y++ {
+				cells[x][y] = uint8(i + 1)
+			}
+		}
+	}
+	return cells
+}()
+
+func padCell(p vec) (x, y int) {
+	return int(game.Clamp(mul(p.X, 1/padCellSize)+padCellsX/2, 0, padCellsX-1)),
+		int(game.Clamp(mul(p.Y, 1/padCellSize)+padCellsY/2, 0, padCellsY-1))
+}
+
+func (w *World) takePad(seat int, events *game.Events) {
+	c := &w.cars[seat]
+	x, y := padCell(c.pos)
+	i := int(padCells[x][y]) - 1
+	if i < 0 || w.pads[i] > 0 || c.boost >= game.MaxBoost {
+		return
+	}
+	if pad := &pads[i]; game.Abs(c.pos.Z-pad.pos.Z) < padHeight && within(c.pos.Flat(), pad.pos.Flat(), pad.radius) {
+		c.boost, w.pads[i] = min(c.boost+pad.boost, game.MaxBoost), pad.seconds
+		events.Add(game.Event{Kind: game.PadTaken, Car: seat, Other: i, Pos: game.PadAt(i).Pos})
+	}
+}

@@ -1,0 +1,126 @@
+// Package arena is the 120 Hz physics of Soccar with Octanes, and ball
+// prediction. It follows RocketSim 2.2, in which the networks were trained.
+//
+// It has no clock, does no I/O, allocates nothing in a tick, and gives the same
+// bits on every CPU.
+package arena
+
+import (
+	"math"
+
+	"github.com/dugout-bots/dugout/host/arena/internal/shape"
+	"github.com/dugout-bots/dugout/runtime/game"
+)
+
+// World is the ball, the cars and the pads. It is plain data: assignment takes a
+// complete snapshot, and == compares two.
+type World struct {
+	ticks    int64 // since the last Set or Kickoff
+	rand     game.Rand
+	ball     ball
+	carCount int
+	cars     [game.MaxCars]car
+	pads     [game.PadCount]float32
+}
+
+// New returns a world ready for a kickoff, with a car for each of the first
+// game.MaxCars teams given. seed chooses where demolished cars come back.
+func New(teams []game.Team, seed game.Rand) World {
+	w := World{rand: seed, carCount: min(len(teams), game.MaxCars)}
+	for seat := range w.carCount {
+		w.cars[seat].team = teams[seat]
+	}
+	w.Kickoff([Spawns]int{0, 1, 2, 3, 4})
+	return w
+}
+
+// Spawns is the number of kickoff spots a team has.
+const Spawns = 5
+
+// spot is a place on blue's side, in uu, and a yaw.
+type spot struct{ x, y, yaw float32 }
+
+var (
+	kickoffSpots = [Spawns]spot{
+		{-2048, -2560, math.Pi / 4}, {2048, -2560, 3 * math.Pi / 4},
+		{-256, -3840, math.Pi / 2}, {256, -3840, math.Pi / 2}, {0, -4608, math.Pi / 2},
+	}
+	respawnXs = [...]float32{-2304, -2688, 2304, 2688}
+)
+
+func (s spot) car(team game.Team, z float32) car {
+	side := team.AttackSign()
+	axes := game.FromAngles(0, s.yaw, 0)
+	axes.Forward, axes.Right = axes.Forward.Scale(side), axes.Right.Scale(side)
+	return newCar(team, fromUU(vec{X: s.x * side, Y: s.y * side, Z: z}), axes)
+}
+
+// Kickoff puts the ball on the centre spot and each team's i-th car on
+// spots[i]: 0 and 1 are the corners, 2 and 3 off-centre, and 4 the back.
+func (w *World) Kickoff(spots [Spawns]int) {
+	w.ticks, w.pads, w.ball = 0, [game.PadCount]float32{}, newBall(vec{Z: game.BallRestZ * uu})
+	var placed [2]int
+	for seat := range w.carCount {
+		team := w.cars[seat].team & 1
+		w.cars[seat] = kickoffSpots[uint(spots[placed[team]%Spawns])%Spawns].car(team, game.CarRestZ)
+		placed[team]++
+	}
+}
+
+// respawn counts a wreck down, and reports whether it is back.
+func (w *World) respawn(seat int, events *game.Events) bool {
+	c := &w.cars[seat]
+	if c.respawnIn = countDown(c.respawnIn); c.respawnIn > 0 {
+		return false
+	}
+	*c = spot{respawnXs[w.rand.IntN(len(respawnXs))], -4608, math.Pi / 2}.car(c.team, 36)
+	events.Add(game.Event{Kind: game.Respawned, Car: seat, Pos: toUU(c.pos)})
+	return true
+}
+
+// Goal returns the team that has scored, while the whole ball is over a goal line.
+func (w *World) Goal() (scorer game.Team, scored bool) {
+	const line = 5124.25*uu + ballRadius
+	if w.ball.pos.Y < 0 {
+		scorer = game.Orange
+	}
+	return scorer, game.Abs(w.ball.pos.Y) > line
+}
+
+// CastRay implements game.Surfaces.
+func (*World) CastRay(origin, direction game.Vec3, length float32) (game.RayHit, bool) {
+	if !origin.IsFinite() || !direction.IsFinite() {
+		return game.RayHit{}, false
+	}
+	distance, normal, hit := shape.Ray(fromUU(origin), direction, mul(length, uu))
+	distance = mul(distance, 1/uu)
+	return game.RayHit{Pos: origin.Add(direction.Scale(distance)), Normal: normal, Distance: distance}, hit
+}
+
+// Contains reports whether a point is in the arena's free space.
+func Contains(p game.Vec3) bool { return shape.Contains(fromUU(p)) }
+
+// Holds reports whether a car is inside the arena. It judges by the middle of
+// the hull, because in a hard landing the centre of mass dips below the floor.
+func Holds(c *game.Car) bool {
+	centre := fromUU(c.Pos).Add(c.Forward.Scale(boxAhead)).Add(c.Up.Scale(boxAbove))
+	return shape.Contains(centre) || shape.Contains(centre.Add(vec{Z: 1000 * uu}.Sub(centre).Unit().Scale(uu)))
+}
+
+// Quad is one flat piece of the arena's surface.
+type Quad struct {
+	Corners [4]game.Vec3
+	Normal  game.Vec3
+}
+
+// Quads returns, for drawing, the walls, ramps and net where x and y are
+// positive. The other three quarters are mirror images.
+func Quads() (quads []Quad) {
+	for _, quad := range shape.Quads() {
+		for i, corner := range quad.Corners {
+			quad.Corners[i] = toUU(corner)
+		}
+		quads = append(quads, Quad(quad))
+	}
+	return quads
+}
