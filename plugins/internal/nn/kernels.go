@@ -1,0 +1,113 @@
+package nn
+
+import (
+	"math"
+	"os"
+)
+
+//go:generate go run -C generate . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg nn
+
+// These are the kernels in plain Go. Their twins in assembly do the same
+// operations in the same order, and so give the same bits.
+
+const lanes = 8
+
+// useAssembly is a variable so that tests can compare the two.
+var useAssembly = hasAssembly && os.Getenv("DUGOUT_NO_ASM") == ""
+
+// Kernels names the code that does the arithmetic: "avx2", "neon" or "go".
+func Kernels() string {
+	if useAssembly {
+		return assemblyName
+	}
+	return "go"
+}
+
+// terms are the nonzero inputs of a layer, each with the start of its row of weights.
+type terms struct {
+	offsets []uint32
+	values  []float32
+}
+
+// compactGo lists input's nonzero numbers in room and returns how many there are.
+func compactGo(room terms, input []float32, stride int) (count int) {
+	for i, x := range input {
+		room.offsets[count], room.values[count] = uint32(i*stride), x
+		if x != 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// accumulateGo sets out, of 32 or 64 numbers, to activation(start + Σ value × row).
+func accumulateGo(out, start, weights []float32, t terms, activation Activation) {
+	for j := 0; j < len(out); j += lanes {
+		s := (*[lanes]float32)(start[j:])
+		s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
+		for i, x := range t.values {
+			w := (*[lanes]float32)(weights[int(t.offsets[i])+j:])
+			s0, s1, s2, s3 = s0+float32(x*w[0]), s1+float32(x*w[1]), s2+float32(x*w[2]), s3+float32(x*w[3])
+			s4, s5, s6, s7 = s4+float32(x*w[4]), s5+float32(x*w[5]), s6+float32(x*w[6]), s7+float32(x*w[7])
+		}
+		for k, sum := range [lanes]float32{s0, s1, s2, s3, s4, s5, s6, s7} {
+			if sum < 0 {
+				sum *= float32(activation)
+			}
+			out[j+k] = sum
+		}
+	}
+}
+
+func total(s *[lanes]float32) float32 {
+	return ((s[0] + s[1]) + (s[2] + s[3])) + ((s[4] + s[5]) + (s[6] + s[7]))
+}
+
+func dot(a, b *Row) float32 {
+	var sums [lanes]float32
+	for i := range a {
+		sums[i%lanes] += float32(a[i] * b[i])
+	}
+	return total(&sums)
+}
+
+func fourDotsGo(out [][Heads]float32, queries *[Heads]Row, rows []Row) {
+	for i := range rows {
+		for head := range queries {
+			out[i][head] = dot(&queries[head], &rows[i])
+		}
+	}
+}
+
+func momentsGo(row *Row) (sum, squares float32) {
+	var sums [lanes]float32
+	for i, x := range row {
+		sums[i%lanes] += x
+	}
+	return total(&sums), dot(row, row)
+}
+
+var expConstants = [12]float32{
+	-60,                 // anything smaller is as good as zero, and its products would be slow denormals
+	math.Log2E, 3 << 22, // adding this rounds to a whole number, left in the low bits
+	0.693359375, -2.12194440e-4, // ln 2, as a part that multiplies exactly and the rest
+	1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1,
+}
+
+// expGo replaces each number, none of them positive, with e to its power.
+func expGo(values []float32) {
+	c := &expConstants
+	for i, x := range values {
+		if !(x > c[0]) {
+			x = c[0]
+		}
+		shifted := float32(x*c[1]) + c[2]
+		whole := shifted - c[2]
+		x = x - float32(whole*c[3]) - float32(whole*c[4])
+		sum := c[5]
+		for _, coefficient := range c[6:] {
+			sum = float32(sum*x) + coefficient
+		}
+		values[i] = math.Float32frombits(math.Float32bits(float32(sum*x)+1) + math.Float32bits(shifted)<<23)
+	}
+}
