@@ -1,0 +1,96 @@
+package models
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/dugout-bots/dugout/plugins/checkpoint"
+	"github.com/dugout-bots/dugout/runtime/brain"
+)
+
+// Add copies a checkpoint into the store, as whichever model it proves to be.
+func (s *Store) Add(path string) (Model, error) {
+	content, err := readCheckpoint(path)
+	if err != nil {
+		return Model{}, err
+	}
+	var from source
+	from.Source = brain.ContentHash(content)
+	if from.Tensors, err = checkpoint.Read(content); err != nil {
+		return Model{}, fmt.Errorf("%s: %w", path, err)
+	}
+	var reasons []string
+	for _, m := range All() {
+		if _, err := load(m, from); err != nil {
+			reasons = append(reasons, "\n  not "+m.Name+": "+err.Error())
+			continue
+		}
+		return m, s.install(m, content)
+	}
+	return Model{}, fmt.Errorf("%s is none of the known models; play your own with mlp:weights=%[1]s%s", path, strings.Join(reasons, ""))
+}
+
+// Fetch downloads a model from m.URL and installs it if its SHA-256 is right.
+// progress gets the bytes so far and in all, which is −1 if the server does not say.
+func (s *Store) Fetch(ctx context.Context, m Model, progress func(done, total int64)) error {
+	if m.SHA256 == "" {
+		return fmt.Errorf("no checksum of %s is known, so it is not fetched for you: %s", m.Name, m.InstallCommand())
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, m.URL, nil)
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return fmt.Errorf("%w; download it another way and run `dugout models add FILE`", err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answered %s", m.URL, response.Status)
+	}
+	const maxDownloadBytes = 32 << 20
+	content, err := io.ReadAll(&meter{from: io.LimitReader(response.Body, maxDownloadBytes), total: response.ContentLength, report: progress})
+	if err != nil {
+		return fmt.Errorf("downloading %s: %w", m.URL, err)
+	}
+	if sum := fmt.Sprintf("%x", sha256.Sum256(content)); sum != m.SHA256 {
+		return fmt.Errorf("%s has the SHA-256 %s, not %s; nothing was installed", m.URL, sum, m.SHA256)
+	}
+	return s.install(m, content)
+}
+
+type meter struct {
+	from        io.Reader
+	done, total int64
+	report      func(done, total int64)
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.from.Read(p)
+	m.done += int64(n)
+	m.report(m.done, m.total)
+	return n, err
+}
+
+// install writes beside the file and renames, so that no reader sees half of it.
+func (s *Store) install(m Model, content []byte) error {
+	if err := os.MkdirAll(s.dir, 0o755); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(s.dir, "."+m.File+"-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), s.Path(m))
+}
