@@ -1,0 +1,162 @@
+// Package match holds the rules, and the frame that joins them to the seats.
+package match
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dugout-bots/dugout/abilities"
+	"github.com/dugout-bots/dugout/host/arena"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/telemetry"
+)
+
+// Setup is everything, besides its inputs, that decides how a game goes.
+type Setup struct {
+	Seed      uint64           `json:"seed"`
+	Sizes     [2]int           `json:"sizes"` // cars by team; blue has the first seats
+	StartTick int64            `json:"start_tick"`
+	Rules     Rules            `json:"rules"`
+	Abilities abilities.Config `json:"abilities"`
+	// Teams, if set, gives each seat's team in place of Sizes' order.
+	Teams []game.Team `json:"teams,omitempty"`
+	// Custom is a game's own abilities. A replay does not store them.
+	Custom []abilities.Ability `json:"-"`
+}
+
+// SeatTeams returns the team of each seat.
+func (s *Setup) SeatTeams() []game.Team {
+	if s.Teams != nil {
+		return s.Teams
+	}
+	return slices.Concat(slices.Repeat([]game.Team{game.Blue}, s.Sizes[0]), slices.Repeat([]game.Team{game.Orange}, s.Sizes[1]))
+}
+
+// Input is all that reaches a game from outside in one tick.
+type Input struct {
+	Controls [game.MaxCars]game.Controls
+	Changed  game.SeatSet // seats with a new driver, whose effects end
+	Edit     *Edit
+}
+
+// Edit moves bodies before a tick.
+type Edit struct {
+	Ball  bool
+	Cars  game.SeatSet
+	State game.State // where they go
+}
+
+// Game is the arena under the rules, with no brains: a pure function of its
+// setup and inputs. It must not be copied.
+type Game struct {
+	State  game.State
+	Events game.Events // of the last tick
+
+	setup     Setup
+	world     arena.World
+	predictor *arena.Predictor
+	abilities *abilities.System
+	referee
+	hash uint64
+}
+
+// Reset starts a game, at its first countdown.
+func (g *Game) Reset(setup Setup) error {
+	if min(setup.Sizes[0], setup.Sizes[1]) < 0 || max(setup.Sizes[0], setup.Sizes[1]) > game.MaxTeamSize || len(setup.Teams) > game.MaxCars {
+		return fmt.Errorf("teams of %d and %d: a team may have at most %d cars", setup.Sizes[0], setup.Sizes[1], game.MaxTeamSize)
+	}
+	system, err := abilities.New(setup.Abilities, setup.Custom...)
+	if err != nil {
+		return err
+	}
+	seed := game.Rand(setup.Seed)
+	*g = Game{setup: setup, abilities: system, predictor: g.predictor, world: arena.New(setup.SeatTeams(), seed.Fork(arenaStream))}
+	if g.predictor == nil {
+		g.predictor = arena.NewPredictor(&g.world)
+	}
+	g.State.Tick, g.rand = setup.StartTick, seed.Fork(refereeStream)
+	g.lineUp()
+	g.describe()
+	return nil
+}
+
+// Labels of the random streams that come from a game's seed.
+const (
+	arenaStream = iota
+	refereeStream
+	seatsStream
+)
+
+// Setup returns what the game started from.
+func (g *Game) Setup() Setup { return g.setup }
+
+// PredictBall implements game.BallPredictor.
+func (g *Game) PredictBall(everyTicks int, path []game.BallSlice) {
+	g.predictor.PredictBall(everyTicks, path)
+}
+
+// AxisSteps is the number of steps from 0 to 1 to which the game rounds each
+// axis, so that a replay stores analogue input exactly in 16 bits.
+const AxisSteps = 1 << 14
+
+func roundAxis(x float32) float32 {
+	const rounder = 3 << 22 / AxisSteps // adding this leaves no finer bits
+	return float32(x+rounder) - rounder
+}
+
+// Step runs one tick. It leaves in input the controls that it really used.
+func (g *Game) Step(input *Input) { g.step(input, nil) }
+
+func (g *Game) step(input *Input, tracer *telemetry.Lobby) {
+	state := &g.State
+	g.Events.Clear()
+	if input.Edit != nil {
+		g.edit(input.Edit)
+	}
+	for seat := range state.CarCount {
+		c := &input.Controls[seat]
+		if *c = c.Sanitized(); state.Phase == game.Countdown || state.Phase == game.Ended {
+			*c = game.Controls{}
+		}
+		c.Throttle, c.Steer = roundAxis(c.Throttle), roundAxis(c.Steer)
+		c.Pitch, c.Yaw, c.Roll = roundAxis(c.Pitch), roundAxis(c.Yaw), roundAxis(c.Roll)
+		if input.Changed.Has(seat) {
+			g.abilities.End(seat, &g.world)
+		}
+	}
+	tracer.Mark()
+	g.abilities.Apply(state, &input.Controls, &g.world, &g.Events)
+	tracer.Mark()
+	g.world.Step(&input.Controls, &g.Events)
+	tracer.Mark()
+	state.Tick++
+	g.judge()
+	g.describe()
+	if state.Tick%hashEveryTicks == 0 {
+		g.hash = g.Hash()
+	}
+}
+
+func (g *Game) describe() {
+	g.world.Read(&g.State)
+	g.abilities.Describe(&g.State)
+	g.showClock()
+}
+
+func (g *Game) edit(edit *Edit) {
+	if edit.Ball {
+		g.world.SetBall(edit.State.Ball)
+		if ball := &edit.State.Ball; ball.Pos.Z > game.BallRestZ+1 {
+			g.world.PushBall(ball.Vel, ball.AngVel) // a ball put in the air falls
+		}
+	}
+	for seat := range g.State.CarCount {
+		if edit.Cars.Has(seat) {
+			car := edit.State.Cars[seat]
+			car.Team = g.State.Cars[seat].Team
+			g.abilities.End(seat, &g.world)
+			g.world.SetCar(seat, &car, arena.Hidden{})
+		}
+	}
+	g.describe()
+}

@@ -1,0 +1,61 @@
+package process
+
+import (
+	"bytes"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"runtime"
+)
+
+// checkExecutable returns, as the rest of a sentence about the file, why it cannot run here.
+func checkExecutable(file io.ReaderAt, mode fs.FileMode) error {
+	head := make([]byte, 4)
+	_, _ = file.ReadAt(head, 0) // a shorter file matches nothing
+	system := ""
+	switch {
+	case bytes.Equal(head, []byte("\x00asm")):
+		return errors.New("is a WebAssembly module: give it a name that ends in .wasm")
+	case bytes.Equal(head, []byte(elf.ELFMAG)):
+		if system = "Linux"; runtime.GOOS != "darwin" && runtime.GOOS != "windows" {
+			if err := checkELF(file); err != nil {
+				return err
+			}
+			system = ""
+		}
+	case bytes.HasPrefix(head, []byte("MZ")):
+		if runtime.GOOS != "windows" {
+			system = "Windows"
+		}
+	case bytes.HasSuffix(head, []byte{0xfa, 0xed, 0xfe}), bytes.Equal(head, []byte{0xca, 0xfe, 0xba, 0xbe}):
+		if runtime.GOOS != "darwin" {
+			system = "macOS"
+		}
+	case !bytes.HasPrefix(head, []byte("#!")):
+		return errors.New("is not a plugin: expected an executable, a .wasm module or an RLBot bot's .toml; `dugout plugin new` starts one")
+	}
+	if system != "" {
+		return builtFor(system)
+	}
+	if runtime.GOOS != "windows" && mode&0o111 == 0 {
+		return errors.New("is not marked executable: run chmod +x on it")
+	}
+	return nil
+}
+
+func builtFor(platform string) error {
+	return fmt.Errorf("is built for another platform (%s): rebuild it with GOOS=%s GOARCH=%s", platform, runtime.GOOS, runtime.GOARCH)
+}
+
+func checkELF(file io.ReaderAt) error {
+	binary, err := elf.NewFile(file)
+	if err != nil {
+		return errors.New("is a truncated or damaged executable: build it again")
+	}
+	if want, known := map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64}[runtime.GOARCH]; known && binary.Machine != want {
+		return builtFor(binary.Machine.String())
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/brain/wire"
+	"github.com/dugout-bots/dugout/runtime/process/internal/pb"
+)
+
+// instance is one lobby's brains in a shared process.
+type instance struct {
+	session   *session
+	id        uint64
+	questions []*pb.Question
+	answers   []*pb.Answer
+	done      chan error
+}
+
+func (i *instance) Attach(seat int, options brain.Options) (brain.Info, error) {
+	s := i.session
+	deadline := s.failAfter(startTimeout, "the plugin did not set up its brain")
+	defer deadline.Stop()
+	reply, err := s.brains.Attach(s.ctx, &pb.AttachRequest{Instance: i.id, Setup: wire.AppendSetup(nil, seat, options)})
+	if err != nil {
+		return brain.Info{}, s.broke(err)
+	}
+	return wire.ReadHandshake(reply.GetHandshake())
+}
+
+func (i *instance) Decide(calls []*brain.Call) error {
+	began := time.Now()
+	i.questions = slices.Grow(i.questions[:0], len(calls))[:len(calls)]
+	for n, call := range calls {
+		if i.questions[n] == nil {
+			i.questions[n] = &pb.Question{Instance: i.id}
+		}
+		i.questions[n].Observation = wire.AppendObservation(i.questions[n].Observation[:0], call)
+	}
+	select {
+	case i.session.waiting <- i:
+	case <-i.session.ctx.Done():
+		return context.Cause(i.session.ctx)
+	}
+	if err := <-i.done; err != nil {
+		return err
+	}
+	return i.readAnswers(calls, began)
+}
+
+// readAnswers shares the time that the plugin does not account for among the calls, as transport.
+func (i *instance) readAnswers(calls []*brain.Call, began time.Time) error {
+	transport := time.Since(began)
+	for n, answer := range i.answers {
+		if text := answer.GetError(); text != "" {
+			return errors.New(wire.Printable([]byte(text[:min(len(text), 1024)])))
+		}
+		if err := wire.ReadAction(answer.GetAction(), calls[n]); err != nil {
+			return err
+		}
+		claim := func(ns int64) time.Duration {
+			took := min(max(time.Duration(ns), 0), transport)
+			transport -= took
+			return took
+		}
+		calls[n].Cost = brain.Cost{Observe: claim(answer.GetObserveNs()), Infer: claim(answer.GetInferNs()), Choose: claim(answer.GetChooseNs())}
+	}
+	for _, call := range calls {
+		call.Cost.Start, call.Cost.Transport = began, transport/time.Duration(len(calls))
+		began = began.Add(call.Cost.Total())
+	}
+	return nil
+}
+
+func (i *instance) Close() error {
+	ctx, cancel := context.WithTimeout(i.session.ctx, i.session.program.options.Timeout)
+	defer cancel()
+	_, _ = i.session.brains.Release(ctx, &pb.ReleaseRequest{Instance: i.id}) // a dead process has nothing to release
+	return nil
+}

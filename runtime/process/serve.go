@@ -1,0 +1,132 @@
+package process
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/brain/wire"
+	"github.com/dugout-bots/dugout/runtime/process/internal/pb"
+)
+
+const serviceName = "brains"
+
+var handshake = plugin.HandshakeConfig{MagicCookieKey: "DUGOUT_PLUGIN", MagicCookieValue: "brain"}
+
+// Serve is the plugin's side. It answers the host from module until the host is done.
+func Serve(module brain.Module) {
+	if os.Getenv(handshake.MagicCookieKey) != handshake.MagicCookieValue {
+		fmt.Fprintf(os.Stderr, "This is a Dugout plugin. Play it with: dugout play --blue %s\n", os.Args[0])
+		os.Exit(2)
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		os.Exit(0) // the host has gone
+	}()
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig:  handshake,
+		VersionedPlugins: map[int]plugin.PluginSet{wire.Version: {serviceName: &service{module: module, instances: map[uint64]brain.Instance{}}}},
+		Logger:           hclog.NewNullLogger(),
+		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(maxBatchBytes))...)
+		},
+	})
+}
+
+type service struct {
+	plugin.NetRPCUnsupportedPlugin
+	pb.UnimplementedBrainsServer
+	module brain.Module
+
+	mu        sync.Mutex
+	instances map[uint64]brain.Instance
+}
+
+func (s *service) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
+	pb.RegisterBrainsServer(server, s)
+	return nil
+}
+
+func (*service) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, connection *grpc.ClientConn) (any, error) {
+	return pb.NewBrainsClient(connection), nil
+}
+
+func (s *service) instance(id uint64) (brain.Instance, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.instances[id] == nil {
+		opened, err := s.module.Open()
+		if err != nil {
+			return nil, err
+		}
+		s.instances[id] = opened
+	}
+	return s.instances[id], nil
+}
+
+func (s *service) Attach(_ context.Context, request *pb.AttachRequest) (*pb.AttachResponse, error) {
+	seat, options, err := wire.ReadSetup(request.GetSetup())
+	if err != nil {
+		return nil, err
+	}
+	instance, err := s.instance(request.GetInstance())
+	if err != nil {
+		return nil, err
+	}
+	info, err := instance.Attach(seat, options)
+	if err != nil {
+		return &pb.AttachResponse{Handshake: wire.AppendError(nil, err)}, nil
+	}
+	return &pb.AttachResponse{Handshake: wire.AppendHandshake(nil, info)}, nil
+}
+
+func (s *service) Decide(stream pb.Brains_DecideServer) error {
+	calls := []*brain.Call{{}}
+	for {
+		request, err := stream.Recv()
+		if err != nil {
+			return err
+		}
+		var response pb.DecideResponse
+		for _, question := range request.GetQuestions() {
+			response.Answers = append(response.Answers, s.answer(question, calls))
+		}
+		if err := stream.Send(&response); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *service) answer(question *pb.Question, calls []*brain.Call) *pb.Answer {
+	call := calls[0]
+	instance, err := s.instance(question.GetInstance())
+	if err == nil {
+		err = wire.ReadObservation(question.GetObservation(), call)
+	}
+	if err == nil {
+		err = instance.Decide(calls)
+	}
+	if err != nil {
+		return &pb.Answer{Error: strings.ToValidUTF8(err.Error(), "?")}
+	}
+	cost := call.Cost
+	return &pb.Answer{Action: wire.AppendAction(nil, call), ObserveNs: int64(cost.Observe), InferNs: int64(cost.Infer), ChooseNs: int64(cost.Choose)}
+}
+
+func (s *service) Release(_ context.Context, request *pb.ReleaseRequest) (*pb.ReleaseResponse, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if instance := s.instances[request.GetInstance()]; instance != nil {
+		delete(s.instances, request.GetInstance())
+		return &pb.ReleaseResponse{}, instance.Close()
+	}
+	return &pb.ReleaseResponse{}, nil
+}

@@ -1,0 +1,144 @@
+// Package seats turns brains and people into each tick's controls. It keeps
+// every brain's cadence and delay, applies the stages around it, swaps brains
+// live, and gives a failing brain's seats to a fallback until it has restarted.
+//
+// It knows no physics and no clock, so any game's loop can drive it.
+package seats
+
+import (
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/kickoff"
+	"github.com/dugout-bots/dugout/smoothing"
+)
+
+// Config is what a Table needs of its host. Only Fallback is required.
+type Config struct {
+	// Fallback makes the brain that drives while a seat's own cannot. It runs on the loop.
+	Fallback brain.Factory
+	Seed     game.Rand
+	// StaggerFrames shifts every decision, so that lobbies do not all decide in the same frames.
+	StaggerFrames int
+
+	// Patience is 0 for headless play: brains run on the loop, and none is ever
+	// late. Otherwise they run beside it, and this is the most that it waits in a frame.
+	Patience time.Duration
+
+	Surfaces  game.Surfaces
+	Predictor game.BallPredictor
+	Roles     Roles
+	Smoothing smoothing.Config
+
+	// Notify is called on the loop. The note is reused afterwards.
+	Notify func(*Note)
+	Log    *slog.Logger
+}
+
+// Roles is a layer that lets one car of each team play and positions the rest.
+type Roles interface {
+	Update(state *game.State, members game.SeatSet)
+	Cover(state *game.State, seat int) (game.Controls, bool)
+}
+
+// Table is the seats of one lobby. Prepare may be called from any goroutine;
+// everything else belongs to the loop.
+type Table struct {
+	config Config
+	seats  [game.MaxCars]seat
+	crews  []*crew
+	gate   kickoff.Gate
+	tick   int64
+	note   Note
+
+	patienceLeft time.Duration
+	timer        *time.Timer
+	started      int // decisions in this frame
+
+	background sync.WaitGroup
+}
+
+// New returns a table whose seats are all driven by the fallback.
+func New(config Config) *Table {
+	if config.Log == nil {
+		config.Log = slog.New(slog.DiscardHandler)
+	}
+	if config.Smoothing == (smoothing.Config{}) {
+		config.Smoothing = smoothing.DefaultConfig()
+	}
+	t := &Table{config: config, gate: kickoff.New(config.Seed.Fork(game.MaxCars)), patienceLeft: config.Patience}
+	for i := range t.seats {
+		t.seats[i] = seat{index: i, seed: config.Seed.Fork(uint64(i)), filter: smoothing.New(config.Smoothing)}
+	}
+	return t
+}
+
+func (t *Table) headless() bool { return t.config.Patience == 0 }
+
+// Control sets the controls for the tick that starts from state. Call it once
+// for every tick. It returns the seats whose driver has just changed.
+func (t *Table) Control(state *game.State, controls *[game.MaxCars]game.Controls) (changed game.SeatSet) {
+	t.tick = state.Tick
+	for _, c := range t.crews {
+		t.tendCrew(c)
+	}
+	var scripted, teamed game.SeatSet
+	for i := range state.CarCount {
+		s := &t.seats[i]
+		if t.choose(s, state) {
+			changed = changed.With(i)
+		}
+		stages := s.stages()
+		if stages.Has(brain.Kickoff) {
+			scripted = scripted.With(i)
+		}
+		if stages.Has(brain.Roles) {
+			teamed = teamed.With(i)
+		}
+	}
+	t.gate.Update(state, scripted)
+	if t.config.Roles != nil {
+		t.config.Roles.Update(state, teamed)
+	}
+	for i := range state.CarCount {
+		controls[i] = t.shape(&t.seats[i], state)
+	}
+	return changed
+}
+
+// EndFrame sends the frame's observations to their brains, one batch for each
+// instance, and returns how many decisions the frame started.
+func (t *Table) EndFrame() (started int) {
+	if !t.headless() {
+		for _, c := range t.crews {
+			t.dispatch(c)
+		}
+	}
+	started, t.started, t.patienceLeft = t.started, 0, t.config.Patience
+	return started
+}
+
+// closeGrace is longer than any loader takes to give up on a call.
+const closeGrace = 5 * time.Second
+
+// Close frees every brain, and waits for calls in flight to end.
+func (t *Table) Close() {
+	for i := range t.seats {
+		t.leave(t.seats[i].next)
+		t.leave(t.seats[i].bound)
+		t.seats[i].next, t.seats[i].bound = nil, nil
+	}
+	closed := make(chan struct{})
+	go func() {
+		t.background.Wait()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(closeGrace):
+		t.config.Log.Error("a brain in this process never returned from a decision")
+	}
+}
