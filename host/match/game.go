@@ -24,6 +24,18 @@ type Setup struct {
 	Custom []abilities.Ability `json:"-"`
 }
 
+// Revision changes whenever the same setup and inputs would play out differently.
+const Revision = 1
+
+// CheckTeams returns an error if the cars do not fit the arena.
+func (s *Setup) CheckTeams() error {
+	if min(s.Sizes[0], s.Sizes[1]) < 0 || max(s.Sizes[0], s.Sizes[1]) > game.MaxTeamSize || len(s.Teams) > game.MaxCars ||
+		slices.ContainsFunc(s.Teams, func(team game.Team) bool { return team > game.Orange }) {
+		return fmt.Errorf("teams of %d and %d: there are two teams, of at most %d cars each", s.Sizes[0], s.Sizes[1], game.MaxTeamSize)
+	}
+	return nil
+}
+
 // SeatTeams returns the team of each seat.
 func (s *Setup) SeatTeams() []game.Team {
 	if s.Teams != nil {
@@ -62,8 +74,8 @@ type Game struct {
 
 // Reset starts a game, at its first countdown.
 func (g *Game) Reset(setup Setup) error {
-	if min(setup.Sizes[0], setup.Sizes[1]) < 0 || max(setup.Sizes[0], setup.Sizes[1]) > game.MaxTeamSize || len(setup.Teams) > game.MaxCars {
-		return fmt.Errorf("teams of %d and %d: a team may have at most %d cars", setup.Sizes[0], setup.Sizes[1], game.MaxTeamSize)
+	if err := setup.CheckTeams(); err != nil {
+		return err
 	}
 	system, err := abilities.New(setup.Abilities, setup.Custom...)
 	if err != nil {

@@ -47,6 +47,7 @@ type Match struct {
 	tracer    *telemetry.Lobby
 	observers []Observer
 	input     Input
+	edit      *Edit // for the next tick
 }
 
 // New returns a match at its first countdown. The assignments are the table's from here on, even after an error.
@@ -81,10 +82,10 @@ func (m *Match) noted(note *seats.Note) {
 
 // Edit returns the edit that the next tick will start with, for the caller to add to.
 func (m *Match) Edit() *Edit {
-	if m.input.Edit == nil {
-		m.input.Edit = &Edit{State: m.Game.State}
+	if m.edit == nil {
+		m.edit = &Edit{State: m.Game.State}
 	}
-	return m.input.Edit
+	return m.edit
 }
 
 // Frame runs two ticks. late is how far behind its deadline the frame starts.
@@ -98,12 +99,12 @@ func (m *Match) Frame(late time.Duration) {
 
 // Tick runs half a frame.
 func (m *Match) Tick() {
-	m.input.Changed = m.Seats.Control(&m.Game.State, &m.input.Controls)
+	m.input.Changed, m.input.Edit = m.Seats.Control(&m.Game.State, &m.input.Controls), m.edit
 	m.Game.step(&m.input, m.tracer)
+	m.edit = nil
 	for _, observer := range m.observers {
 		observer.Ticked(&m.Game, &m.input)
 	}
-	m.input.Edit = nil
 	if m.Game.State.Tick%TicksPerFrame == 0 {
 		m.MostDecisions = max(m.MostDecisions, m.Seats.EndFrame())
 	}

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/internal/pluginlog"
+	"github.com/dugout-bots/dugout/runtime/pluginlog"
 	"github.com/dugout-bots/dugout/runtime/internal/shared"
 )
 

@@ -184,11 +184,3 @@ func (t *Table) changeOver(s *seat) {
 	s.bound, s.next, s.farewell, s.late = s.next, nil, false, false
 	t.notify(Swapped, s, &s.bound.who, brain.Cost{}, nil)
 }
-
-// Spec returns the spec and the label of the brain that a seat has, or is about to have.
-func (t *Table) Spec(seat int) (spec brain.Spec, label string) {
-	if b := cmp.Or(t.seats[seat].next, t.seats[seat].bound); b != nil {
-		return b.spec, b.who.Brain
-	}
-	return brain.Spec{}, ""
-}

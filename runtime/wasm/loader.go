@@ -18,7 +18,7 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/internal/pluginlog"
+	"github.com/dugout-bots/dugout/runtime/pluginlog"
 	"github.com/dugout-bots/dugout/runtime/internal/shared"
 	"github.com/dugout-bots/dugout/runtime/wasm/internal/meter"
 )

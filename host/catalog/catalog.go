@@ -1,0 +1,149 @@
+// Package catalog turns brain specs into loaded brains.
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"sync"
+
+	"github.com/dugout-bots/dugout/host/ladder"
+	"github.com/dugout-bots/dugout/plugins/builtin"
+	"github.com/dugout-bots/dugout/plugins/models"
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/process"
+	"github.com/dugout-bots/dugout/runtime/seats"
+	"github.com/dugout-bots/dugout/runtime/text"
+	"github.com/dugout-bots/dugout/runtime/wasm"
+)
+
+// Options is optional throughout.
+type Options struct {
+	Models string         // as for models.NewStore
+	Ladder *ladder.Table  // in place of the default
+	Brains brain.Registry // in-process brains besides the built-in ones
+	Log    *slog.Logger
+}
+
+// Catalog is safe for concurrent use.
+type Catalog struct {
+	Models *models.Store
+	Ladder ladder.Table
+
+	brains    brain.Registry
+	local     brain.Module
+	guests    *wasm.Loader
+	processes *process.Loader
+	log       *slog.Logger
+	notice    sync.Once
+}
+
+// New returns a catalog. Close it after everything that it has loaded.
+func New(options Options) *Catalog {
+	c := &Catalog{Models: models.NewStore(options.Models), Ladder: ladder.Default(), brains: builtin.Brains(), log: options.Log}
+	if options.Ladder != nil {
+		c.Ladder = *options.Ladder
+	}
+	if c.log == nil {
+		c.log = slog.New(slog.DiscardHandler)
+	}
+	maps.Copy(c.brains, options.Brains)
+	c.local = c.brains.Module(buildVersion(), c.Models)
+
+	guestOptions := wasm.Options{Networks: c.Models, Log: c.log}
+	if cache, err := os.UserCacheDir(); err == nil {
+		guestOptions.CacheDir = filepath.Join(cache, "dugout", "wasm")
+	}
+	c.guests = wasm.NewLoader(guestOptions)
+	env := []string{"DUGOUT_MODELS=" + c.Models.Dir()}
+	for _, name := range [...]string{"DUGOUT_NO_ASM", "SYSTEMROOT"} { // Windows opens no socket without the second
+		if value := os.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	c.processes = process.NewLoader(process.Options{Env: env, Log: c.log})
+	return c
+}
+
+// buildVersion stands for the code of the built-in brains.
+func buildVersion() string {
+	info, _ := debug.ReadBuildInfo()
+	return brain.ContentHash(fmt.Append(nil, info))
+}
+
+// Close frees the loaders.
+func (c *Catalog) Close() error { return c.guests.Close() }
+
+// Names returns the brains that a spec may name without a path.
+func (c *Catalog) Names() []string { return c.brains.Names() }
+
+// IsRLBot reports whether a spec names an RLBot bot, which is not a brain but drives from outside.
+func IsRLBot(spec brain.Spec) bool {
+	return spec.IsPath() && strings.EqualFold(filepath.Ext(spec.Name), ".toml")
+}
+
+// Check returns the error that a spec's name has in store, without loading anything.
+func (c *Catalog) Check(spec brain.Spec) error {
+	if tier, ok := strings.CutPrefix(spec.Name, "tier="); ok {
+		_, err := ladder.Parse(tier)
+		return err
+	}
+	if spec.IsPath() {
+		if _, err := os.Stat(spec.Name); err != nil {
+			return fmt.Errorf("there is no plugin or bot %s: check the path, or build it first", spec.Name)
+		}
+		return nil
+	}
+	if c.brains[spec.Name] != nil {
+		return nil
+	}
+	err := text.Unknown("brain", spec.Name, c.Names())
+	if _, statErr := os.Stat(spec.Name); statErr == nil {
+		return fmt.Errorf("%w; for the file, write ./%s", err, spec.Name)
+	}
+	return err
+}
+
+// Load returns the assignment of a spec to a seat, in a team of the given size.
+func (c *Catalog) Load(seat int, spec brain.Spec, teamSize int) (a seats.Assignment, err error) {
+	if err := c.Check(spec); err != nil {
+		return a, err
+	}
+	a = seats.Assignment{Seat: seat, Module: c.local, Label: spec.String(), Spec: brain.Spec{Name: spec.Name, Options: brain.Options{}}}
+	maps.Copy(a.Spec.Options, spec.Options)
+	switch name, isTier := strings.CutPrefix(spec.Name, "tier="); {
+	case isTier:
+		tier, _ := ladder.Parse(name)
+		a.Label = brain.Spec{Name: tier.Spec(), Options: spec.Options}.String()
+		err = c.chooseTier(tier, teamSize, a.Spec.Options)
+	case IsRLBot(spec):
+		err = fmt.Errorf("%s is an RLBot bot, which can only play in a match", spec.Name)
+	case !spec.IsPath() && spec.Options["brain"] != "":
+		err = fmt.Errorf("%s: the option brain is only for a plugin that has several", spec)
+	case !spec.IsPath():
+		a.Spec.Options["brain"] = spec.Name
+	case strings.EqualFold(filepath.Ext(spec.Name), ".wasm"):
+		a.Module, err = c.guests.Load(spec.Name)
+	default:
+		a.Module, err = c.processes.Load(spec.Name)
+	}
+	return a, err
+}
+
+func (c *Catalog) chooseTier(tier ladder.Tier, teamSize int, options brain.Options) error {
+	if options["beta"] != "" {
+		return fmt.Errorf("a tier has its own beta: write %s:beta=%s to choose one", ladder.Model, options["beta"])
+	}
+	if _, err := c.Models.Open(ladder.Model, options["weights"]); errors.Is(err, models.ErrNotInstalled) {
+		c.notice.Do(func() { c.log.Warn("tiers get the scripted brain until their model is installed", "cause", err) })
+		options["brain"] = "scripted"
+		return nil
+	}
+	options["brain"], options["beta"] = ladder.Model, c.Ladder.Beta(tier, teamSize)
+	return nil
+}

@@ -1,0 +1,124 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/dugout-bots/dugout/host/harness"
+	"github.com/dugout-bots/dugout/host/ladder"
+	"github.com/dugout-bots/dugout/host/rlbot"
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/text/tomlfile"
+)
+
+// Play is the settings of a series of matches.
+type Play struct {
+	Match
+	Matches  int            `toml:"matches"`
+	Workers  int            `toml:"workers"` // 0 is one for each CPU
+	Realtime bool           `toml:"realtime"`
+	Swaps    []Swap         `toml:"swap"`
+	Limits   harness.Limits `toml:"limits"`
+	Ladder   Ladder         `toml:"ladder"`
+}
+
+// DefaultPlay returns the settings for one match.
+func DefaultPlay() Play {
+	return Play{Match: DefaultMatch(), Matches: 1, Limits: harness.DefaultLimits()}
+}
+
+const maxMatches, maxWorkers = 1_000_000, 256
+
+// Check returns a *KeyError for the first mistake.
+func (p *Play) Check(checkSpec func(brain.Spec) error) error {
+	if p.Matches < 1 || p.Matches > maxMatches {
+		return at(fmt.Errorf("%d matches: expected 1 to %d", p.Matches, maxMatches), "matches")
+	}
+	if p.Workers < 0 || p.Workers > maxWorkers {
+		return at(fmt.Errorf("%d workers: expected 1 to %d, or 0 for one on each CPU", p.Workers, maxWorkers), "workers")
+	}
+	setup := p.Setup()
+	for _, swap := range p.Swaps {
+		if cars := setup.Sizes[0] + setup.Sizes[1]; swap.Seat < 0 || swap.Seat >= cars {
+			return at(fmt.Errorf("a swap of seat %d: the seats are 0 to %d, blue first", swap.Seat, cars-1), "swap")
+		}
+		if err := checkSpec(swap.Spec); err != nil {
+			return at(err, "swap")
+		}
+	}
+	if key, err := p.Limits.Check(); err != nil {
+		return at(err, "limits", key)
+	}
+	if err := p.Ladder.check(); err != nil {
+		return err
+	}
+	return p.Match.Check(checkSpec)
+}
+
+// Read sets what a file sets. It may be Dugout's own, or an RLBot match.toml.
+// Paths in it are relative to its folder.
+func (p *Play) Read(path string) (File, error) {
+	file, err := tomlfile.Read(path)
+	if err != nil {
+		return File{}, err
+	}
+	if rlbot.IsMatchFile(file) {
+		from, err := rlbot.ReadMatch(file, filepath.Dir(path))
+		if err == nil {
+			p.UseRLBot(from)
+		}
+		return File{&file}, err
+	}
+	if err := tomlfile.Decode(file, p); err != nil {
+		return File{}, err
+	}
+	p.resolvePaths(filepath.Dir(path))
+	for i := range p.Swaps {
+		p.Swaps[i].Spec = relativeTo(filepath.Dir(path), p.Swaps[i].Spec)
+	}
+	return File{&file}, nil
+}
+
+// File is a file that settings came from. Its zero value is none.
+type File struct{ file *tomlfile.File }
+
+// Locate adds the file and the line to a *KeyError, unless overridden says that a flag has set its key.
+func (f File) Locate(err error, overridden func(key string) bool) error {
+	if wrong, ok := errors.AsType[*KeyError](err); ok && f.file != nil && !overridden(wrong.Key[0]) {
+		return f.file.At(err, wrong.Key...)
+	}
+	return err
+}
+
+// Ladder replaces the tiers' betas, from E to God, for teams of each size.
+type Ladder struct {
+	Size1 []float32 `toml:"1v1"`
+	Size2 []float32 `toml:"2v2"`
+	Size3 []float32 `toml:"3v3"`
+	Size4 []float32 `toml:"4v4"`
+}
+
+func (l *Ladder) rows() [][]float32 { return [][]float32{l.Size1, l.Size2, l.Size3, l.Size4} }
+
+func (l *Ladder) check() error {
+	for i, row := range l.rows() {
+		valid := row == nil || len(row) == ladder.Count
+		for _, beta := range row {
+			valid = valid && beta >= -1 && beta <= 1
+		}
+		if key := fmt.Sprintf("%dv%[1]d", i+1); !valid {
+			return at(fmt.Errorf("ladder.%s: expected %d betas from -1 to 1, for E to God", key, ladder.Count), "ladder", key)
+		}
+	}
+	return nil
+}
+
+// Table returns the default betas with these in their place.
+func (l *Ladder) Table() *ladder.Table {
+	table := ladder.Default()
+	for i, row := range l.rows() {
+		copy(table[i][:], row)
+	}
+	return &table
+}

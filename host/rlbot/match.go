@@ -1,0 +1,208 @@
+// Package rlbot is an RLBot v5 server, so that the community's bots play in
+// Dugout unchanged: in real time, or headless in lockstep.
+package rlbot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dugout-bots/dugout/host/ladder"
+	"github.com/dugout-bots/dugout/runtime/game"
+)
+
+// Settings is how agents are served.
+type Settings struct {
+	// Rate is the packets a second: 120 or 60.
+	Rate int `toml:"rate"`
+	// DelayTicks is from a packet to the effect of its answer.
+	DelayTicks int `toml:"delay_ticks"`
+	// TimeoutSeconds is how long lockstep waits for an answer, and StartSeconds for an agent to be ready.
+	TimeoutSeconds float64 `toml:"timeout"`
+	StartSeconds   float64 `toml:"start_timeout"`
+	// StateSetting lets agents move the cars and the ball, if an RLBot match does not forbid it.
+	StateSetting bool `toml:"state_setting"`
+}
+
+// DefaultSettings has the one tick of delay that RLGym trains with.
+func DefaultSettings() Settings {
+	return Settings{Rate: game.TickHz, DelayTicks: 1, TimeoutSeconds: 1, StartSeconds: 60, StateSetting: true}
+}
+
+const maxDelayTicks = 30
+
+// Check returns the key of the first mistake, and what is expected.
+func (s Settings) Check() (key string, err error) {
+	switch {
+	case s.Rate != 60 && s.Rate != game.TickHz:
+		return "rate", fmt.Errorf("agents.rate = %d: expected 60 or 120", s.Rate)
+	case s.DelayTicks < 0 || s.DelayTicks > maxDelayTicks:
+		return "delay_ticks", fmt.Errorf("agents.delay_ticks = %d: expected 0 to %d", s.DelayTicks, maxDelayTicks)
+	case !(s.TimeoutSeconds > 0 && s.TimeoutSeconds <= 3600):
+		return "timeout", fmt.Errorf("agents.timeout = %v: expected more than 0 and at most 3600 seconds", s.TimeoutSeconds)
+	case !(s.StartSeconds > 0 && s.StartSeconds <= 3600):
+		return "start_timeout", fmt.Errorf("agents.start_timeout = %v: expected more than 0 and at most 3600 seconds", s.StartSeconds)
+	}
+	return "", nil
+}
+
+// Agent is a bot or a script.
+type Agent struct {
+	Name, ID         string
+	RootDir, Command string
+	Version          string // the content hash of its file, if it has one
+
+	hivemind, autoStart bool
+	env                 []string
+}
+
+// Kind is who drives a car of an RLBot match.
+type Kind byte
+
+// The kinds, numbered as on the wire.
+const (
+	Human Kind = iota + 1
+	Custom
+	Psyonix
+)
+
+// Player is one car of an RLBot match.
+type Player struct {
+	Agent
+	Kind  Kind
+	Team  game.Team
+	skill byte
+}
+
+// Tier returns the tier that stands in for a Psyonix bot or an absent human.
+func (p *Player) Tier() ladder.Tier {
+	if p.Kind == Human {
+		return ladder.Player{}.StandIn()
+	}
+	return ladder.Tier(min(p.skill, 3))
+}
+
+// Match is an RLBot MatchConfiguration, as far as Dugout plays it.
+type Match struct {
+	Players      []Player
+	InstantStart bool
+
+	scripts               []Agent
+	wait, stateSetting    bool
+	mode, rendering, redo byte
+	mutators              [len(mutatorNames)]byte
+}
+
+// Values of rendering and of redo, the existing match's behaviour.
+const (
+	renderingOff, renderingOn, renderingNever = 0, 1, 2
+	restart, restartIfDifferent               = 0, 2
+)
+
+const (
+	maxScripts   = 8
+	maxTextBytes = 1024 // so that a configuration always fits a frame
+)
+
+var modeNames = []string{"Soccar", "Hoops", "Dropshot", "Snowday", "Rumble", "Heatseeker", "Gridiron", "Knockout"}
+
+// mutatorNames gives each mutator's key and the names of its standard value, in wire order.
+var mutatorNames = [...][]string{
+	{"match_length", "FiveMinutes"}, {"max_score", "Unlimited"}, {"multi_ball", "One"}, {"overtime", "Unlimited"},
+	{"series_length", "Unlimited"}, {"game_speed"}, {"ball_max_speed"}, {"ball_type"}, {"ball_weight"}, {"ball_size"},
+	{"ball_bounciness"}, {"boost_amount", "NormalBoost"}, {"rumble", "Off", "NoRumble", "None"}, {"boost_strength", "One"}, {"gravity"},
+	{"demolish"}, {"respawn_time", "ThreeSeconds"}, {"max_time", "Unlimited"}, {"game_event"}, {"audio"}, {"ball_gravity"},
+	{"territory", "Off"}, {"stale_ball", "Unlimited"}, {"jump"}, {"dodge_timer", "OnePointTwentyFiveSeconds"},
+	{"possession_score", "Off"}, {"demolish_score", "Zero"}, {"normal_goal_score", "One"}, {"aerial_goal_score", "One"},
+	{"assist_goal_score", "Zero"}, {"input_restriction"}, {"scoring_rule"},
+}
+
+// The mutators that may differ from the standard.
+const lengthMutator, scoreMutator, audioMutator = 0, 1, 19
+
+var (
+	lengthNames   = []string{"FiveMinutes", "TenMinutes", "TwentyMinutes", "Unlimited"}
+	lengthSeconds = []int{300, 600, 1200, 0}
+	scoreNames    = []string{"Unlimited", "OneGoal", "ThreeGoals", "FiveGoals", "SevenGoals", "TenGoals", "TwentyGoals",
+		"ThirtyGoals", "FortyGoals", "FiftyGoals", "SixtyGoals", "SeventyGoals", "EightyGoals", "NinetyGoals", "HundredGoals"}
+	scoreGoals = []int{0, 1, 3, 5, 7, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100}
+)
+
+// LengthSeconds returns 0 for an unlimited match.
+func (m *Match) LengthSeconds() int { return lengthSeconds[m.mutators[lengthMutator]] }
+
+// MaxScore returns 0 if there is none.
+func (m *Match) MaxScore() int { return scoreGoals[m.mutators[scoreMutator]] }
+
+// settle refuses what Dugout does not simulate, and moves the human last, as RLBot does.
+func (m *Match) settle() error {
+	if m.mode != 0 {
+		return fmt.Errorf("the game mode %s is not simulated: only Soccar is", slices.Concat(modeNames, []string{"given"})[min(int(m.mode), len(modeNames))])
+	}
+	for slot, value := range m.mutators {
+		known := slot == lengthMutator && int(value) < len(lengthNames) || slot == scoreMutator && int(value) < len(scoreNames) || slot == audioMutator
+		if value != 0 && !known {
+			return notSimulated(mutatorNames[slot][0])
+		}
+	}
+	var sizes [2]int
+	humans := 0
+	for _, p := range m.Players {
+		if p.Team > game.Orange || p.Kind < Human || p.Kind > Psyonix {
+			return errors.New("a car has an unknown team or type")
+		}
+		if sizes[p.Team]++; p.Kind == Human {
+			humans++
+		}
+		if err := p.check(p.Kind == Custom); err != nil {
+			return err
+		}
+	}
+	for _, script := range m.scripts {
+		if err := script.check(true); err != nil {
+			return err
+		}
+	}
+	if len(m.Players) == 0 || max(sizes[0], sizes[1]) > game.MaxTeamSize || humans > 1 || len(m.scripts) > maxScripts {
+		return fmt.Errorf("a match needs a car, and may have %d cars a team, one human and %d scripts", game.MaxTeamSize, maxScripts)
+	}
+	if i := slices.IndexFunc(m.Players, func(p Player) bool { return p.Kind == Human }); i >= 0 {
+		m.Players = slices.Concat(m.Players[:i], m.Players[i+1:], m.Players[i:i+1])
+	}
+	return nil
+}
+
+func notSimulated(mutator string) error {
+	return fmt.Errorf("the mutator %s is not simulated: leave it at its default", mutator)
+}
+
+func (a *Agent) check(needsID bool) error {
+	if needsID && a.ID == "" {
+		return fmt.Errorf("the agent %q has no agent_id", a.Name)
+	}
+	if max(len(a.Name), len(a.ID), len(a.RootDir), len(a.Command)) > maxTextBytes {
+		return fmt.Errorf("an agent's name, id, folder and command may have %d bytes each", maxTextBytes)
+	}
+	return nil
+}
+
+// ForbidCommands stops the match from starting any agent, and reports whether it would have.
+func (m *Match) ForbidCommands() (wanted bool) {
+	for i := range m.Players {
+		a := &m.Players[i].Agent
+		wanted, a.autoStart = wanted || a.autoStart && a.Command != "", false
+	}
+	for i := range m.scripts {
+		a := &m.scripts[i]
+		wanted, a.autoStart = wanted || a.autoStart && a.Command != "", false
+	}
+	return wanted
+}
+
+// Continues reports whether the match asks to go on from an earlier one, and can.
+func (m *Match) Continues(earlier *Match) bool {
+	sameCar := func(a, b Player) bool {
+		return a.Team == b.Team && (m.redo != restartIfDifferent || a.Kind == b.Kind && a.ID == b.ID && a.skill == b.skill)
+	}
+	return m.redo != restart && m.mutators == earlier.mutators && slices.EqualFunc(m.Players, earlier.Players, sameCar)
+}
