@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/dugout-bots/dugout/runtime/text"
 )
 
 const version = "0.1.0"
@@ -62,10 +64,27 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.PersistentFlags().BoolP("verbose", "v", false, "log more")
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}
 	return root
+}
+
+// group returns a command that only holds others, and refuses any but theirs as an argument.
+func group(name, summary string, members ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: summary, RunE: func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		var names []string
+		for _, member := range members {
+			names = append(names, member.Name())
+		}
+		return text.Unknown(name+" command", args[0], names)
+	}}
+	cmd.AddCommand(members...)
+	return cmd
 }
 
 // exactly requires the named arguments.

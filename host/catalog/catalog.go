@@ -41,6 +41,7 @@ type Catalog struct {
 	processes *process.Loader
 	log       *slog.Logger
 	notice    sync.Once
+	files     watcher
 }
 
 // New returns a catalog. Close it after everything that it has loaded.
@@ -77,7 +78,10 @@ func buildVersion() string {
 }
 
 // Close frees the loaders.
-func (c *Catalog) Close() error { return c.guests.Close() }
+func (c *Catalog) Close() {
+	c.files.close()
+	_ = c.guests.Close() // nothing is left to lose
+}
 
 // Names returns the brains that a spec may name without a path.
 func (c *Catalog) Names() []string { return c.brains.Names() }

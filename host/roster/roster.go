@@ -47,6 +47,8 @@ type Roster struct {
 	specs    [game.MaxCars]brain.Spec
 	agents   *rlbot.Session
 	ownPort  *rlbot.Server
+	costs    [game.MaxCars]seats.Histogram
+	reloads  reloads
 }
 
 // standIn drives an RLBot bot's car while the bot does not.
@@ -70,7 +72,7 @@ func New(settings config.Match, options Options) (*Roster, error) {
 	if r.Match, err = match.New(setup, swap.assignments, running); err != nil {
 		return nil, err
 	}
-	r.Watch(agentFeed{r})
+	r.Watch(feed{r})
 	if err := r.seatAgents(swap.seats); err != nil {
 		r.Close()
 		return nil, err
@@ -111,8 +113,8 @@ func seatsOf(described *rlbot.Match) (all []Seat) {
 // Cars returns the number of seats. It may be called from any goroutine.
 func (r *Roster) Cars() int { return len(r.teams) }
 
-// Spec returns what a seat was last given.
-func (r *Roster) Spec(seat int) brain.Spec { return r.specs[seat] }
+// Team returns a seat's team. It may be called from any goroutine.
+func (r *Roster) Team(seat int) game.Team { return r.teams[seat] }
 
 // seatAgents notes the seats' new specs, and gives or takes their RLBot bots.
 func (r *Roster) seatAgents(changed []Seat) error {
@@ -130,23 +132,33 @@ func (r *Roster) seatAgents(changed []Seat) error {
 	}
 	for _, seat := range changed {
 		if r.specs[seat.Index] = seat.Spec; seat.agent != nil {
+			r.specs[seat.Index] = standIn
 			asked, _ := seat.Spec.Apply(brain.Info{}) // ParseSpec has checked it
 			r.agents.Seat(seat.Index, *seat.agent, seat.Spec.String(), asked.Stages)
 		} else if r.agents != nil {
 			r.agents.Unseat(seat.Index)
 		}
 	}
-	if r.agents == nil {
+	if r.watchPlugins(); r.agents == nil {
 		return nil
 	}
 	return r.agents.Open()
 }
 
-type agentFeed struct{ *Roster }
+// feed is the roster as an observer of its own match.
+type feed struct{ *Roster }
 
-func (agentFeed) Noted(*seats.Note) {}
+func (f feed) Noted(note *seats.Note) {
+	switch note.Kind {
+	case seats.Decided:
+		f.costs[note.Seat].Add(note.Cost.Total())
+	case seats.Swapped:
+		f.costs[note.Seat] = seats.Histogram{}
+	}
+}
 
-func (f agentFeed) Ticked(g *match.Game, input *match.Input) {
+func (f feed) Ticked(g *match.Game, input *match.Input) {
+	f.installReloads()
 	if f.agents != nil {
 		f.agents.Ticked(g, input)
 	}
@@ -189,6 +201,7 @@ func (r *Roster) Respawn(described *rlbot.Match) error {
 
 // Close ends the bots and frees the brains.
 func (r *Roster) Close() {
+	r.reloads.close()
 	if r.agents != nil {
 		r.agents.Close()
 	}

@@ -24,6 +24,12 @@ type bot struct {
 // New is a brain.Factory. It takes no options of its own.
 func New(setup brain.Setup) (brain.Brain, error) { return &bot{}, setup.Options.Allow() }
 
+// DriveTo returns the controls with which this brain would drive to a point and stop there.
+func DriveTo(car *game.Car, target game.Vec3) game.Controls {
+	const nearEnough = 100 // uu
+	return drive.Towards(car, target, mul(2, max(drive.FlatDistance(car.Pos, target)-nearEnough, 0)))
+}
+
 func (*bot) Info() brain.Info {
 	return brain.Info{Name: "scripted", EveryTicks: everyTicks, DelayTicks: delayTicks, WantsPrediction: true, Stages: brain.Standard}
 }

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/pluginlog"
 	"github.com/dugout-bots/dugout/runtime/internal/shared"
+	"github.com/dugout-bots/dugout/runtime/pluginlog"
 )
 
 //go:generate buf generate

@@ -18,8 +18,8 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/pluginlog"
 	"github.com/dugout-bots/dugout/runtime/internal/shared"
+	"github.com/dugout-bots/dugout/runtime/pluginlog"
 	"github.com/dugout-bots/dugout/runtime/wasm/internal/meter"
 )
 

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dugout-bots/dugout/host/harness"
+	"github.com/dugout-bots/dugout/host/replay"
+	"github.com/dugout-bots/dugout/host/series"
+)
+
+func init() { commands = append(commands, newCertifyCommand) }
+
+const certifyMatches = 3
+
+func newCertifyCommand() *cobra.Command {
+	c := certification{seriesRun: newSeriesRun(certifyMatches)}
+	cmd := &cobra.Command{
+		Use:   "certify [CONFIG.toml]",
+		Short: "Check that a configuration's bots still play well",
+		Long: `Play three matches that cover every kickoff spawn, and judge them against limits,
+which the file's [limits] table may change. The exit code is 0 for a pass and 1 for a fail.
+A fail keeps the recordings, and prints the commands that show the worst moments.
+
+` + specHelp,
+		Example: "  dugout certify --blue element:roles=on --orange element:roles=on --report report.html",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    c.run,
+	}
+	c.addFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&c.asJSON, "json", false, "print the verdicts and play's report as JSON")
+	cmd.Flags().StringVar(&c.page, "report", "", "write a page with heat maps and timelines to `FILE`")
+	return cmd
+}
+
+type certification struct {
+	*seriesRun
+	asJSON bool
+	page   string
+}
+
+func (c *certification) run(cmd *cobra.Command, args []string) error {
+	if err := c.configure(args); err != nil {
+		return err
+	}
+	keep := false
+	if c.options.Record == "" {
+		if dir, err := os.MkdirTemp("", "dugout-certify-"); err == nil {
+			c.options.Record = filepath.Join(dir, "match.dugout")
+			defer func() {
+				if !keep {
+					_ = os.RemoveAll(dir)
+				}
+			}()
+		}
+	}
+	var runs []*harness.Tally
+	c.settings.Staged, c.options.Measured = true, func(tally *harness.Tally) { runs = append(runs, tally) }
+	report, playErr := c.play(cmd)
+	if report == nil {
+		return playErr
+	}
+	certificate := harness.Judge(runs, c.settings.Limits)
+	if err := errors.Join(c.print(cmd.OutOrStdout(), certificate, report), c.writePage(runs), playErr); certificate.Pass {
+		return err
+	} else if err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "dugout:", err)
+	}
+	keep = true
+	for _, v := range certificate.Measures {
+		if !v.Pass && c.options.Record != "" {
+			fmt.Fprintf(cmd.ErrOrStderr(), "To see the worst of %s: dugout replay watch %s --tick %d\n",
+				v.Measure, replay.Numbered(c.options.Record, int(v.Seed-c.settings.Seed)+1), v.Tick)
+		}
+	}
+	return failed(errors.New("the configuration failed certification"))
+}
+
+func (c *certification) print(to io.Writer, certificate harness.Certificate, report *series.Report) error {
+	if c.asJSON {
+		return printJSON(to, struct {
+			harness.Certificate
+			*series.Report
+		}{certificate, report})
+	}
+	words := map[bool]string{true: "pass", false: "FAIL"}
+	out := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
+	fmt.Fprint(out, "MEASURE\tVALUE\tLIMIT\tVERDICT\tWORST MOMENT\n")
+	for _, v := range certificate.Measures {
+		moment := "none"
+		if v.Tick > 0 {
+			moment = fmt.Sprintf("seed %d, tick %d", v.Seed, v.Tick)
+		}
+		fmt.Fprintf(out, "%s\t%.4g\t%s\t%s\t%s\n", v.Measure, v.Value, v.Range(), words[v.Pass], moment)
+	}
+	fmt.Fprintf(out, "\n%s: %d matches, %.1f minutes, %d kickoffs\n", words[certificate.Pass], len(report.Matches), report.Minutes, len(report.Kickoffs))
+	return failed(out.Flush())
+}
+
+func (c *certification) writePage(runs []*harness.Tally) error {
+	if c.page == "" {
+		return nil
+	}
+	file, err := os.Create(c.page)
+	if err != nil {
+		return err
+	}
+	sizes := c.settings.Setup().Sizes
+	title := fmt.Sprintf("%s against %s, %dv%d", &c.settings.Blue, &c.settings.Orange, sizes[0], sizes[1])
+	return failed(cmp.Or(harness.WritePage(file, title, runs, c.settings.Limits), file.Close()))
+}

@@ -1,0 +1,116 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/text/tomlfile"
+)
+
+// DefaultListen is where serve listens, and swap looks for it.
+const DefaultListen = "127.0.0.1:7420"
+
+// Serve is the settings of a server.
+type Serve struct {
+	// Match is what each lobby has unless it says otherwise.
+	Match
+	Listen           string  `toml:"listen"`
+	Plugins          string  `toml:"plugins"`
+	RLBotListen      string  `toml:"rlbot"`
+	RLBotRunCommands bool    `toml:"rlbot_run_commands"`
+	GameBots         string  `toml:"gamebots"`
+	GameBotsControl  string  `toml:"gamebots_control"`
+	MaxLobbies       int     `toml:"max_lobbies"`
+	Record           string  `toml:"record"`
+	Ladder           Ladder  `toml:"ladder"`
+	Lobbies          []Lobby `toml:"lobby"` // nil opens one
+}
+
+// Lobby is one that a server opens at its start.
+type Lobby struct {
+	Match
+	ID    string `toml:"id"`
+	Count int    `toml:"count"` // of copies; 0 stands for 1
+}
+
+// DefaultServe returns the settings for one 3v3. Its seed of 0 gives each lobby one from the clock.
+func DefaultServe() Serve {
+	s := Serve{Match: DefaultMatch(), Listen: DefaultListen, MaxLobbies: 256}
+	s.Seed, s.Agents.StateSetting = 0, false
+	return s
+}
+
+// Read sets what a file sets. override is called before the lobbies take their defaults.
+func (s *Serve) Read(path string, override func() error) (File, error) {
+	file, err := tomlfile.Read(path)
+	if err != nil {
+		return File{}, err
+	}
+	if err := tomlfile.Decode(file, s); err != nil {
+		return File{}, err
+	}
+	dir := filepath.Dir(path)
+	s.resolvePaths(dir)
+	s.Plugins, s.Record = within(dir, s.Plugins), within(dir, s.Record)
+	if err := override(); err != nil {
+		return File{}, err
+	}
+	// The decoder fills elements that are already there, so a second pass lays each lobby over the defaults.
+	for i := range s.Lobbies {
+		s.Lobbies[i] = Lobby{Match: s.Match}
+		lobby := &s.Lobbies[i]
+		lobby.Blue, lobby.Orange, lobby.Abilities.Enabled = nil, nil, slices.Clone(s.Abilities.Enabled)
+	}
+	if err := tomlfile.Decode(file, &Serve{Lobbies: s.Lobbies}); err != nil {
+		return File{}, err
+	}
+	for i := range s.Lobbies {
+		lobby := &s.Lobbies[i]
+		if lobby.resolvePaths(dir); lobby.Blue == nil {
+			lobby.Blue = s.Blue
+		}
+		if lobby.Orange == nil {
+			lobby.Orange = s.Orange
+		}
+	}
+	return File{&file}, nil
+}
+
+const mostLobbies = 4096
+
+// Check returns a *KeyError for the first mistake.
+func (s *Serve) Check(checkSpec func(brain.Spec) error) error {
+	if s.MaxLobbies < 1 || s.MaxLobbies > mostLobbies {
+		return at(fmt.Errorf("at most %d lobbies: expected 1 to %d", s.MaxLobbies, mostLobbies), "max_lobbies")
+	}
+	if err := cmp.Or(s.Ladder.check(), s.Match.Check(checkSpec)); err != nil {
+		return err
+	}
+	total := 0
+	for i, lobby := range s.Lobbies {
+		if total += min(max(lobby.Count, 1), mostLobbies+1); lobby.Count < 0 || total > s.MaxLobbies {
+			return at(fmt.Errorf("lobby %d: expected a count from 1, and at most %d lobbies in all (max_lobbies)", i+1, s.MaxLobbies), "lobby", "count")
+		}
+		if err := CheckID(lobby.ID); err != nil {
+			return at(err, "lobby", "id")
+		}
+		if wrong, ok := lobby.Check(checkSpec).(*KeyError); ok { //nolint:errorlint // Check never wraps it
+			return at(fmt.Errorf("lobby %d: %w", i+1, wrong.Err), append([]string{"lobby"}, wrong.Key...)...)
+		}
+	}
+	return nil
+}
+
+var validID = regexp.MustCompile(`^[A-Za-z0-9_-]{0,32}$`)
+
+// CheckID returns an error if a lobby may not have the id. The empty one is given a number.
+func CheckID(id string) error {
+	if !validID.MatchString(id) {
+		return fmt.Errorf("the lobby id %.40q: expected at most 32 letters, digits, - and _", id)
+	}
+	return nil
+}

@@ -1,0 +1,212 @@
+// Package lobby hosts matches in real time on a bounded pool of workers, seats
+// people in them, and gives a bot the car of anyone who leaves.
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/replay"
+	"github.com/dugout-bots/dugout/host/rlbot"
+	"github.com/dugout-bots/dugout/host/roster"
+	"github.com/dugout-bots/dugout/runtime/telemetry"
+)
+
+// The causes of refusals.
+var (
+	ErrFull    = errors.New("the server is full")
+	ErrClosed  = errors.New("the lobby is closed")
+	ErrExists  = errors.New("the id is taken")
+	ErrNoLobby = errors.New("no such lobby")
+)
+
+const (
+	// staggerFrames is the cadence of the networks, over which lobbies spread their decisions.
+	staggerFrames = 4
+	// A new lobby is refused once the others use this share of the cores.
+	fullLoad = 0.85
+	// assumedLoad, in cores, stands for a lobby's own until that has been measured.
+	assumedLoad = 0.004
+)
+
+// Options is what a hub's lobbies share. Catalog and MaxLobbies are required.
+type Options struct {
+	Catalog    *catalog.Catalog
+	MaxLobbies int
+	Telemetry  *telemetry.Telemetry
+	Recordings *replay.Shelf // for every match of the lobbies that Open makes
+	Log        *slog.Logger
+}
+
+// Hub is the lobbies of one process. It is safe for concurrent use.
+type Hub struct {
+	options Options
+	pool    pool
+
+	mu      sync.Mutex
+	lobbies []*Lobby
+	opening map[string]bool
+	opened  int
+	closed  bool
+	busy    sync.WaitGroup // lobbies that are opening, or not yet freed
+}
+
+// NewHub starts the workers.
+func NewHub(options Options) *Hub {
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	h := &Hub{options: options, opening: map[string]bool{}}
+	h.pool.start(h)
+	return h
+}
+
+// Open starts a lobby that plays match after match. With the id "" it gets a
+// number, and with a seed of 0 one from the clock. port may be nil.
+func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby, error) {
+	id, number, err := h.reserve(id)
+	if err != nil {
+		return nil, err
+	}
+	if settings.Seed == 0 {
+		settings.Seed = uint64(time.Now().UnixMicro()) + uint64(number)<<20
+	}
+	r, err := roster.New(settings, roster.Options{
+		ID: id, Catalog: h.options.Catalog, Realtime: true, StaggerFrames: number % staggerFrames,
+		Telemetry: h.options.Telemetry, RLBot: port, Log: h.options.Log,
+	})
+	if err != nil {
+		h.admit(id, nil)
+		h.busy.Done()
+		return nil, err
+	}
+	l := newLobby(h, id, r)
+	l.awaitAgentsUntil = time.Now().Add(time.Duration(settings.Agents.StartSeconds * float64(time.Second)))
+	l.record()
+	if !h.admit(id, l) {
+		l.Close()
+		return nil, ErrClosed
+	}
+	r.Log.Info("lobby opened", "seed", settings.Seed)
+	return l, nil
+}
+
+// Play hosts one match of the caller's to its end. beforeFrame is called on its loop.
+func (h *Hub) Play(ctx context.Context, id string, r *roster.Roster, beforeFrame func()) error {
+	id, _, err := h.reserve(id)
+	if err != nil {
+		return err
+	}
+	l := newLobby(h, id, r)
+	l.borrowed, l.beforeFrame = true, beforeFrame
+	defer l.Close()
+	if !h.admit(id, l) {
+		return ErrClosed
+	}
+	select {
+	case <-l.over:
+		return nil
+	case <-l.done:
+		return ErrClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (h *Hub) reserve(id string) (reserved string, number int, err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	taken := func(id string) bool { return h.opening[id] || h.find(id) != nil }
+	load, cores := float64(len(h.opening)+1)*assumedLoad, float64(runtime.GOMAXPROCS(0))
+	for _, l := range h.lobbies {
+		load += l.meter.cores()
+	}
+	switch {
+	case h.closed:
+		return "", 0, fmt.Errorf("%w: it is shutting down", ErrFull)
+	case len(h.lobbies)+len(h.opening) >= h.options.MaxLobbies:
+		return "", 0, fmt.Errorf("%w: it has its limit of %d lobbies", ErrFull, h.options.MaxLobbies)
+	case load > fullLoad*cores:
+		return "", 0, fmt.Errorf("%w: its lobbies use %.2f of %g cores", ErrFull, load, cores)
+	case taken(id):
+		return "", 0, fmt.Errorf("%w: there is a lobby %q", ErrExists, id)
+	}
+	h.opened++
+	for n := h.opened; id == "" || taken(id); n++ {
+		id = strconv.Itoa(n)
+	}
+	h.opening[id] = true
+	h.busy.Add(1)
+	return id, h.opened - 1, nil
+}
+
+// admit ends a reservation, and reports whether the lobby, which may be nil, now runs.
+func (h *Hub) admit(id string, l *Lobby) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.opening, id)
+	if l == nil || h.closed {
+		return false
+	}
+	h.lobbies = append(h.lobbies, l)
+	return true
+}
+
+func (h *Hub) remove(l *Lobby) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lobbies = slices.DeleteFunc(h.lobbies, func(other *Lobby) bool { return other == l })
+}
+
+func (h *Hub) find(id string) *Lobby {
+	if i := slices.IndexFunc(h.lobbies, func(l *Lobby) bool { return l.ID == id }); i >= 0 {
+		return h.lobbies[i]
+	}
+	return nil
+}
+
+// Find returns a lobby. The id "" finds the first.
+func (h *Hub) Find(id string) (*Lobby, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if id == "" && len(h.lobbies) > 0 {
+		return h.lobbies[0], nil
+	}
+	if l := h.find(id); l != nil {
+		return l, nil
+	}
+	return nil, fmt.Errorf("%w: %.40q", ErrNoLobby, id)
+}
+
+// Lobbies returns the lobbies, oldest first.
+func (h *Hub) Lobbies() []*Lobby { return h.appendLobbies(nil) }
+
+func (h *Hub) appendLobbies(to []*Lobby) []*Lobby {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return append(to, h.lobbies...)
+}
+
+// Close refuses new lobbies, and returns when all have been freed and their recordings finished.
+func (h *Hub) Close() {
+	h.mu.Lock()
+	again := h.closed
+	h.closed = true
+	h.mu.Unlock()
+	if again {
+		return
+	}
+	h.pool.stop()
+	for _, l := range h.Lobbies() {
+		go l.Close()
+	}
+	h.busy.Wait()
+}

@@ -1,0 +1,116 @@
+package lobby
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dugout-bots/dugout/host/match"
+	"github.com/dugout-bots/dugout/runtime/game"
+)
+
+const (
+	// maxBacklog is how far behind its deadlines a lobby catches up from; older frames are dropped.
+	maxBacklog    = 6 * match.FrameTime
+	rematchFrames = 5 * match.FrameHz
+
+	minSpeed, maxSpeed = 0.1, 10
+	maxStepTicks       = 10 * game.TickHz
+)
+
+// pace is when a lobby's frames are due.
+type pace struct {
+	next      time.Time // zero while it stands still
+	frameTime time.Duration
+	paused    bool
+}
+
+// catchUp runs the frames that are due by the beat.
+func (l *Lobby) catchUp(beat time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	p := &l.pace
+	if behind := beat.Sub(p.next); p.next.IsZero() {
+		p.next = beat
+	} else if behind > maxBacklog {
+		l.meter.timing.Dropped += int64((behind - maxBacklog) / p.frameTime)
+		p.next = beat.Add(-maxBacklog)
+	}
+	for ; !p.next.After(beat); p.next = p.next.Add(p.frameTime) {
+		if l.closed || p.paused || l.waiting() {
+			p.next = time.Time{}
+			return
+		}
+		l.frame(p.next)
+	}
+}
+
+// waiting reports whether the next frame depends on someone outside.
+func (l *Lobby) waiting() bool {
+	if !l.awaitAgentsUntil.IsZero() {
+		if !l.roster.Ready() && time.Now().Before(l.awaitAgentsUntil) {
+			return true
+		}
+		l.awaitAgentsUntil = time.Time{}
+	}
+	return l.borrowed && l.roster.Over() || l.solePlayer().holdsLobby()
+}
+
+func (l *Lobby) frame(due time.Time) {
+	if l.beforeFrame != nil {
+		l.beforeFrame()
+	}
+	began := time.Now()
+	l.roster.Frame(began.Sub(due))
+	l.meter.count(began.Sub(due), time.Since(began))
+	if !l.roster.Over() {
+		return
+	}
+	l.finishRecording()
+	if l.framesOver++; l.borrowed {
+		select {
+		case l.over <- struct{}{}:
+		default:
+		}
+	} else if l.framesOver >= rematchFrames {
+		l.framesOver = 0
+		l.roster.Rematch()
+		l.record()
+	}
+}
+
+// Pause stops or restarts the game.
+func (l *Lobby) Pause(paused bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.pace.paused = paused
+}
+
+// Step pauses the game, and runs some ticks of it.
+func (l *Lobby) Step(ticks int) error {
+	if ticks < 1 || ticks > maxStepTicks {
+		return fmt.Errorf("a step of %d ticks: expected 1 to %d", ticks, maxStepTicks)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed {
+		return ErrClosed
+	}
+	for l.pace.paused = true; ticks >= match.TicksPerFrame; ticks -= match.TicksPerFrame {
+		l.frame(time.Now())
+	}
+	if ticks > 0 {
+		l.roster.Tick()
+	}
+	return nil
+}
+
+// SetSpeed makes the game run at a multiple of real time.
+func (l *Lobby) SetSpeed(speed float64) error {
+	if !(speed >= minSpeed && speed <= maxSpeed) {
+		return fmt.Errorf("a speed of %g: expected %g to %g", speed, minSpeed, float64(maxSpeed))
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.pace.frameTime = time.Duration(float64(match.FrameTime) / speed)
+	return nil
+}

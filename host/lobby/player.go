@@ -1,0 +1,123 @@
+package lobby
+
+import (
+	"sync"
+	"time"
+
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
+)
+
+// maxTurn is how long a lobby in lockstep waits for its player.
+const maxTurn = time.Minute
+
+// Player is one connection's hold on a seat. It is safe for concurrent use.
+type Player struct {
+	Seat int
+	Key  string // a secret with which to come back
+	Name string
+
+	silenceTicks int
+	gone         chan struct{}
+
+	mu         sync.Mutex
+	left       bool
+	controls   game.Controls
+	autopilot  func(*game.Car) game.Controls
+	tapped     game.Controls // buttons pressed since the last tick, even if let go again
+	quietTicks int
+	turnBegan  time.Time // zero unless the lobby waits for the player
+}
+
+// Drive sets the controls that hold until the next.
+func (p *Player) Drive(controls game.Controls) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.controls, p.autopilot, p.quietTicks, p.turnBegan = controls, nil, 0, time.Time{}
+	p.tapped.Jump, p.tapped.Ability = p.tapped.Jump || controls.Jump, max(p.tapped.Ability, controls.Ability)
+}
+
+// Follow has a function drive, on the lobby's loop, until the next Drive.
+func (p *Player) Follow(autopilot func(*game.Car) game.Controls) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.autopilot, p.quietTicks, p.turnBegan = autopilot, 0, time.Time{}
+}
+
+// Fire uses an ability, numbered as in game.Controls, on the next tick.
+func (p *Player) Fire(ability uint8) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.tapped.Ability, p.quietTicks = ability, 0
+}
+
+// BeginTurn makes the lobby wait for the next Drive or Follow, if no other person is in it.
+func (p *Player) BeginTurn() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.quietTicks <= p.silenceTicks {
+		p.turnBegan = time.Now()
+	}
+}
+
+// EndTurn lets the lobby go on with the controls as they are.
+func (p *Player) EndTurn() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.turnBegan = time.Time{}
+}
+
+func (p *Player) holdsLobby() bool {
+	if p == nil {
+		return false
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.turnBegan.IsZero() && time.Since(p.turnBegan) > maxTurn {
+		p.turnBegan, p.quietTicks = time.Time{}, p.silenceTicks+1
+	}
+	return !p.turnBegan.IsZero()
+}
+
+// Leave gives the car to the bot from the next tick.
+func (p *Player) Leave() { p.dismiss() }
+
+// Gone is closed once the player has left, been kicked, come back on another connection, or lost the lobby.
+func (p *Player) Gone() <-chan struct{} { return p.gone }
+
+func (p *Player) dismiss() {
+	if p == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.left {
+		p.left = true
+		close(p.gone)
+	}
+}
+
+func (p *Player) connected() bool {
+	if p == nil {
+		return false
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return !p.left
+}
+
+// Steer implements seats.Pilot.
+func (p *Player) Steer(state *game.State, seat int) seats.Input {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.quietTicks++; p.left || p.quietTicks > p.silenceTicks {
+		return seats.Input{}
+	}
+	controls := p.controls
+	if p.autopilot != nil {
+		controls = p.autopilot(&state.Cars[seat])
+	}
+	controls.Jump, controls.Ability = controls.Jump || p.tapped.Jump, max(controls.Ability, p.tapped.Ability)
+	p.tapped = game.Controls{}
+	return seats.Input{Presence: seats.Holding, Controls: controls}
+}

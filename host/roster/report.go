@@ -1,0 +1,64 @@
+package roster
+
+import (
+	"strings"
+	"time"
+
+	"github.com/dugout-bots/dugout/runtime/seats"
+)
+
+// SeatReport is a seat as play's report and the HTTP API give it.
+type SeatReport struct {
+	Brain     string      `json:"brain"`
+	Version   string      `json:"version"`
+	Loader    string      `json:"loader"`
+	Team      string      `json:"team"`
+	Owner     seats.Owner `json:"owner"`
+	Tier      string      `json:"tier,omitempty"`
+	Decisions int         `json:"decisions"`
+	Late      int         `json:"late"`
+	Faults    int         `json:"faults"`
+	Swaps     int         `json:"swaps"`
+	// The cost of a decision, for the present brain.
+	MedianUS float64 `json:"median_us"`
+	P99US    float64 `json:"p99_us"`
+	// PlayedShare is the share of live play in which the brain's own action reached the car.
+	PlayedShare float64 `json:"played_share"`
+}
+
+// SeatTotals is what a SeatReport is made from.
+type SeatTotals struct {
+	seats.Status
+	team  string
+	costs seats.Histogram
+}
+
+// Totals returns a seat's counts so far.
+func (r *Roster) Totals(seat int) SeatTotals {
+	return SeatTotals{r.Seats.Status(seat), r.teams[seat].String(), r.costs[seat]}
+}
+
+// Add counts in the same seat of a later match.
+func (t *SeatTotals) Add(later *SeatTotals) {
+	t.Identity, t.Owner, t.team = later.Identity, later.Owner, later.team
+	t.Decisions, t.Late, t.Faults, t.Swaps = t.Decisions+later.Decisions, t.Late+later.Late, t.Faults+later.Faults, t.Swaps+later.Swaps
+	t.LiveTicks, t.PlayedTicks = t.LiveTicks+later.LiveTicks, t.PlayedTicks+later.PlayedTicks
+	t.costs.Merge(&later.costs)
+}
+
+// Report works out the shares and quantiles.
+func (t *SeatTotals) Report() SeatReport {
+	report := SeatReport{
+		Brain: t.Brain, Version: t.Version, Loader: string(t.Loader), Team: t.team, Owner: t.Owner,
+		Decisions: t.Decisions, Late: t.Late, Faults: t.Faults, Swaps: t.Swaps,
+		MedianUS: Microseconds(t.costs.Quantile(0.5)), P99US: Microseconds(t.costs.Quantile(0.99)),
+		PlayedShare: float64(t.PlayedTicks) / float64(max(t.LiveTicks, 1)),
+	}
+	if tier, ok := strings.CutPrefix(t.Brain, "tier="); ok && t.Owner != seats.OwnerPilot {
+		report.Tier, _, _ = strings.Cut(tier, ":")
+	}
+	return report
+}
+
+// Microseconds converts a duration for a report.
+func Microseconds(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }

@@ -1,0 +1,191 @@
+// Package series plays a number of matches, several at once, and reports on them.
+package series
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/harness"
+	"github.com/dugout-bots/dugout/host/lobby"
+	"github.com/dugout-bots/dugout/host/match"
+	"github.com/dugout-bots/dugout/host/replay"
+	"github.com/dugout-bots/dugout/host/rlbot"
+	"github.com/dugout-bots/dugout/host/roster"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/telemetry"
+)
+
+// Options is how a series is run. Catalog is required.
+type Options struct {
+	Catalog   *catalog.Catalog
+	Telemetry *telemetry.Telemetry
+	// Hub, if set, hosts the matches in real time.
+	Hub *lobby.Hub
+	// RLBot is a fixed port for agents; matches then run one at a time.
+	RLBot *rlbot.Server
+	// Record is the name of the recordings, as for replay.Numbered.
+	Record string
+	// Progress is called, from any goroutine, with the share played and the goals so far.
+	Progress func(share float64, goals [2]int)
+	// Measured is given each match's tally, in order.
+	Measured func(*harness.Tally)
+	Log      *slog.Logger
+}
+
+// SetupError is a match that could not start as it was described.
+type SetupError struct{ error }
+
+// Unwrap returns the cause.
+func (e SetupError) Unwrap() error { return e.error }
+
+type series struct {
+	Options
+	settings config.Play
+
+	taken     atomic.Int64 // matches
+	liveTicks atomic.Int64
+	goals     [2]atomic.Int64
+
+	mu        sync.Mutex
+	totals    totals
+	early     map[int]*result // by index; finished before an earlier one
+	recording error           // the first failure
+}
+
+// Play plays the matches, with the seeds that follow settings.Seed. The report
+// is the same for any number of workers. If only a recording failed, there is
+// a report as well as an error.
+func Play(ctx context.Context, settings config.Play, options Options) (*Report, error) {
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	s := &series{Options: options, settings: settings, early: map[int]*result{}}
+	workers := cmp.Or(settings.Workers, runtime.GOMAXPROCS(0))
+	if options.RLBot != nil || options.Hub != nil && settings.Workers == 0 {
+		workers = 1
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(workers, settings.Matches) {
+		group.Go(func() error {
+			for index := int(s.taken.Add(1)) - 1; index < settings.Matches; index = int(s.taken.Add(1)) - 1 {
+				if err := s.play(ctx, index); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); errors.Is(err, context.Canceled) {
+		return nil, fmt.Errorf("interrupted after %d of %d matches", len(s.totals.matches), settings.Matches)
+	} else if err != nil {
+		return nil, err
+	}
+	return s.totals.report(), s.recording
+}
+
+func (s *series) play(ctx context.Context, index int) error {
+	settings, id := s.settings.Match, strconv.Itoa(index+1)
+	settings.Seed += uint64(index)
+	r, err := roster.New(settings, roster.Options{
+		ID: id, Catalog: s.Catalog, Realtime: s.Hub != nil, Telemetry: s.Telemetry, RLBot: s.RLBot, Log: s.Log,
+	})
+	if err != nil {
+		return SetupError{err}
+	}
+	defer r.Close()
+	if err := r.Await(ctx); err != nil {
+		return err
+	}
+	played := newResult(settings.Seed)
+	r.Watch(played)
+	if s.Record != "" {
+		file, err := os.Create(replay.Numbered(s.Record, index+1))
+		if err != nil {
+			return SetupError{fmt.Errorf("recording: %w", err)}
+		}
+		recorder := replay.Record(file, r.Match, s.Hub == nil, r.Log)
+		r.Watch(recorder)
+		defer func() { s.recorded(file.Name(), recorder.Close()) }()
+	}
+	if err := s.run(ctx, id, r); err != nil {
+		return err
+	}
+	played.finish(r)
+	s.count(index, played)
+	return nil
+}
+
+func (s *series) run(ctx context.Context, id string, r *roster.Roster) error {
+	swaps := newSchedule(s.settings.Swaps, r, s.Hub == nil)
+	defer swaps.close()
+	var shown progress
+	beforeFrame := func() {
+		if swaps.tend(); r.Game.State.Tick%game.TickHz < match.TicksPerFrame {
+			s.advance(&shown, &r.Game)
+		}
+	}
+	defer s.advance(&shown, &r.Game)
+	if s.Hub != nil {
+		return s.Hub.Play(ctx, id, r, beforeFrame)
+	}
+	for done := ctx.Done(); !r.Over(); r.Frame(0) {
+		select {
+		case <-done:
+			return ctx.Err()
+		default:
+			beforeFrame()
+		}
+	}
+	return nil
+}
+
+// progress is what one match has added to the series' own.
+type progress struct {
+	liveTicks int64
+	score     [2]int
+}
+
+func (s *series) advance(shown *progress, g *match.Game) {
+	if s.Progress == nil {
+		return
+	}
+	length := s.settings.Length.Ticks()
+	now := progress{min(g.LiveTicks(), length), g.State.Score}
+	var goals [2]int
+	for team := range goals {
+		goals[team] = int(s.goals[team].Add(int64(now.score[team] - shown.score[team])))
+	}
+	s.Progress(float64(s.liveTicks.Add(now.liveTicks-shown.liveTicks))/float64(max(length, 1))/float64(s.settings.Matches), goals)
+	*shown = now
+}
+
+// count adds up results in their order, because that of a sum changes its last bits.
+func (s *series) count(index int, played *result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.early[index] = played
+	for next := len(s.totals.matches); s.early[next] != nil; next++ {
+		if s.totals.add(s.early[next]); s.Measured != nil {
+			s.Measured(&s.early[next].meter.Tally)
+		}
+		delete(s.early, next)
+	}
+}
+
+func (s *series) recorded(name string, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil && s.recording == nil {
+		s.recording = fmt.Errorf("the recording %s is incomplete: %w", name, err)
+	}
+}
