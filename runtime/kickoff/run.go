@@ -3,8 +3,10 @@ package kickoff
 import "github.com/dugout-bots/dugout/runtime/game"
 
 const (
-	maxAimOffset     = 25  // uu beside the ball's centre
-	handOverDistance = 500 // uu
+	maxAimOffset = 25 // uu beside the ball's centre
+	// handOverDistance, in uu, leaves the brain time for its own challenge and none to miss the ball.
+	// From nearer, both cars drive into it alike and it pops up, far more often than in real play.
+	handOverDistance = 700
 	maxRunTicks      = 3 * game.TickHz
 	padY             = 2816 // the small pad in front of the three rear spawns
 )

@@ -23,6 +23,8 @@ var errTooSlow = errors.New("no answer came in time for 0.2 s")
 type seat struct {
 	index int
 	seed  game.Rand
+	team  game.Team
+	rank  int // among its team's seats
 
 	bound, next *binding
 	farewell    bool   // the bound brain has been asked for its memory
@@ -99,9 +101,10 @@ func (t *Table) choose(s *seat, state *game.State) (changed bool) {
 	return changed
 }
 
-// onBeat staggers by seat: two neighbours share a frame, and no more.
+// onBeat staggers decisions, so that two teammates share a frame and no more. The
+// teams are half a beat apart, so that neither sees the other's actions sooner.
 func (t *Table) onBeat(s *seat, everyTicks int) bool {
-	return (t.tick-int64(s.index+2*t.config.StaggerFrames))%int64(everyTicks) == 0
+	return (t.tick-int64(s.rank+int(s.team)*(everyTicks/2)+2*t.config.StaggerFrames))%int64(everyTicks) == 0
 }
 
 func (t *Table) observe(s *seat, state *game.State) {

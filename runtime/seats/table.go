@@ -86,8 +86,12 @@ func (t *Table) Control(state *game.State, controls *[game.MaxCars]game.Controls
 		t.tendCrew(c)
 	}
 	var scripted, teamed game.SeatSet
+	var sizes [2]int
 	for i := range state.CarCount {
 		s := &t.seats[i]
+		s.team = state.Cars[i].Team & 1
+		s.rank = sizes[s.team]
+		sizes[s.team]++
 		if t.choose(s, state) {
 			changed = changed.With(i)
 		}
