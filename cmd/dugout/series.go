@@ -12,8 +12,8 @@ import (
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/lobby"
-	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/host/series"
+	"github.com/dugout-bots/dugout/host/server"
 	"github.com/dugout-bots/dugout/runtime/telemetry"
 )
 
@@ -49,7 +49,7 @@ func (r *seriesRun) addFlags(flags *pflag.FlagSet) {
 	})
 	flags.BoolVar(&s.Realtime, "realtime", false, "play at 60 frames a second")
 	flags.BoolVar(&r.watch, "watch", false, "play in real time, and serve the browser view")
-	flags.StringVar(&r.listen, "listen", "", "the `address` of --watch (default "+config.DefaultListen+", or any free port)")
+	flags.StringVar(&r.listen, "listen", "", watchListenHelp)
 	flags.StringVar(&r.options.Record, "record", "", "write a replay to `FILE`; later matches get a number")
 	flags.StringVar(&r.trace, "trace", "", "write sampled frames to `FILE`, which Perfetto opens")
 	flags.StringVar(&r.rlbot, "rlbot", "", "a fixed `address` for RLBot bots that you start yourself")
@@ -92,8 +92,8 @@ func (r *seriesRun) play(cmd *cobra.Command) (report *series.Report, err error) 
 	}
 	defer func() { err = cmp.Or(err, failed(options.Telemetry.Close())) }()
 	if r.rlbot != "" {
-		if options.RLBot, err = rlbot.Listen(r.rlbot, options.Log); err != nil {
-			return nil, failed(err)
+		if options.RLBot, err = listenForRLBot(r.rlbot, false, options.Log); err != nil {
+			return nil, err
 		}
 		options.RLBot.Serve(nil, false)
 		defer options.RLBot.Close()
@@ -103,11 +103,11 @@ func (r *seriesRun) play(cmd *cobra.Command) (report *series.Report, err error) 
 		defer options.Hub.Close()
 	}
 	if r.watch {
-		stop, err := serveWatch(r.listen, options)
+		view, err := startView(r.listen, "#lobby=1", server.Options{Hub: options.Hub, Catalog: options.Catalog, Metrics: options.Telemetry.Handler(), Log: options.Log})
 		if err != nil {
 			return nil, err
 		}
-		defer stop()
+		defer view.Close()
 	}
 	line := newProgressLine()
 	defer line.clear()

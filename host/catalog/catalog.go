@@ -24,10 +24,11 @@ import (
 
 // Options is optional throughout.
 type Options struct {
-	Models string         // as for models.NewStore
-	Ladder *ladder.Table  // in place of the default
-	Brains brain.Registry // in-process brains besides the built-in ones
-	Log    *slog.Logger
+	Models  string         // as for models.NewStore
+	Plugins string         // the folder from which specs that come over the network may load
+	Ladder  *ladder.Table  // in place of the default
+	Brains  brain.Registry // in-process brains besides the built-in ones
+	Log     *slog.Logger
 }
 
 // Catalog is safe for concurrent use.
@@ -35,6 +36,7 @@ type Catalog struct {
 	Models *models.Store
 	Ladder ladder.Table
 
+	plugins   string
 	brains    brain.Registry
 	local     brain.Module
 	guests    *wasm.Loader
@@ -46,7 +48,7 @@ type Catalog struct {
 
 // New returns a catalog. Close it after everything that it has loaded.
 func New(options Options) *Catalog {
-	c := &Catalog{Models: models.NewStore(options.Models), Ladder: ladder.Default(), brains: builtin.Brains(), log: options.Log}
+	c := &Catalog{Models: models.NewStore(options.Models), Ladder: ladder.Default(), brains: builtin.Brains(), log: options.Log, plugins: options.Plugins}
 	if options.Ladder != nil {
 		c.Ladder = *options.Ladder
 	}
@@ -118,7 +120,7 @@ func (c *Catalog) Load(seat int, spec brain.Spec, teamSize int) (a seats.Assignm
 	if err := c.Check(spec); err != nil {
 		return a, err
 	}
-	a = seats.Assignment{Seat: seat, Module: c.local, Label: spec.String(), Spec: brain.Spec{Name: spec.Name, Options: brain.Options{}}}
+	a = seats.Assignment{Seat: seat, Module: c.local, Label: c.label(spec), Spec: brain.Spec{Name: spec.Name, Options: brain.Options{}}}
 	maps.Copy(a.Spec.Options, spec.Options)
 	switch name, isTier := strings.CutPrefix(spec.Name, "tier="); {
 	case isTier:

@@ -18,16 +18,18 @@ const DefaultListen = "127.0.0.1:7420"
 type Serve struct {
 	// Match is what each lobby has unless it says otherwise.
 	Match
-	Listen           string  `toml:"listen"`
-	Plugins          string  `toml:"plugins"`
-	RLBotListen      string  `toml:"rlbot"`
-	RLBotRunCommands bool    `toml:"rlbot_run_commands"`
-	GameBots         string  `toml:"gamebots"`
-	GameBotsControl  string  `toml:"gamebots_control"`
-	MaxLobbies       int     `toml:"max_lobbies"`
-	Record           string  `toml:"record"`
-	Ladder           Ladder  `toml:"ladder"`
-	Lobbies          []Lobby `toml:"lobby"` // nil opens one
+	Listen           string   `toml:"listen"`
+	Hosts            []string `toml:"hosts"`
+	Drain            Duration `toml:"drain"`
+	Plugins          string   `toml:"plugins"`
+	RLBotListen      string   `toml:"rlbot"`
+	RLBotRunCommands bool     `toml:"rlbot_run_commands"`
+	GameBots         string   `toml:"gamebots"`
+	GameBotsControl  string   `toml:"gamebots_control"`
+	MaxLobbies       int      `toml:"max_lobbies"`
+	Record           string   `toml:"record"`
+	Ladder           Ladder   `toml:"ladder"`
+	Lobbies          []Lobby  `toml:"lobby"` // nil opens one
 }
 
 // Lobby is one that a server opens at its start.
@@ -39,7 +41,7 @@ type Lobby struct {
 
 // DefaultServe returns the settings for one 3v3. Its seed of 0 gives each lobby one from the clock.
 func DefaultServe() Serve {
-	s := Serve{Match: DefaultMatch(), Listen: DefaultListen, MaxLobbies: 256}
+	s := Serve{Match: DefaultMatch(), Listen: DefaultListen, MaxLobbies: 256, Drain: 5}
 	s.Seed, s.Agents.StateSetting = 0, false
 	return s
 }

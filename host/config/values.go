@@ -46,6 +46,9 @@ func parseSeconds(written string) (seconds float64, ok bool) {
 // UnmarshalTOML implements toml.Unmarshaler.
 func (d *Duration) UnmarshalTOML(value any) error { return d.Set(fmt.Sprint(value)) }
 
+// UnmarshalJSON implements json.Unmarshaler.
+func (d *Duration) UnmarshalJSON(value []byte) error { return d.Set(strings.Trim(string(value), `"`)) }
+
 // Type implements pflag.Value.
 func (*Duration) Type() string { return "time" }
 

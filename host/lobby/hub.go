@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dugout-bots/dugout/host/catalog"
@@ -37,6 +38,8 @@ const (
 	fullLoad = 0.85
 	// assumedLoad, in cores, stands for a lobby's own until that has been measured.
 	assumedLoad = 0.004
+	// Each rematch takes the next seed, so lobbies start far apart.
+	seedSpacingBits = 20
 )
 
 // Options is what a hub's lobbies share. Catalog and MaxLobbies are required.
@@ -50,8 +53,9 @@ type Options struct {
 
 // Hub is the lobbies of one process. It is safe for concurrent use.
 type Hub struct {
-	options Options
-	pool    pool
+	options  Options
+	pool     pool
+	draining atomic.Bool
 
 	mu      sync.Mutex
 	lobbies []*Lobby
@@ -77,7 +81,7 @@ func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby
 		return nil, err
 	}
 	if settings.Seed == 0 {
-		settings.Seed = uint64(time.Now().UnixMicro()) + uint64(number)<<20
+		settings.Seed = uint64(time.Now().UnixMicro()) + uint64(number)<<seedSpacingBits
 	}
 	r, err := roster.New(settings, roster.Options{
 		ID: id, Catalog: h.options.Catalog, Realtime: true, StaggerFrames: number % staggerFrames,
@@ -97,6 +101,29 @@ func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby
 	}
 	r.Log.Info("lobby opened", "seed", settings.Seed)
 	return l, nil
+}
+
+// OpenAll starts the lobbies of a server's settings, or one if they do not say.
+func (h *Hub) OpenAll(settings *config.Serve) error {
+	wanted := settings.Lobbies
+	if wanted == nil {
+		wanted = []config.Lobby{{Match: settings.Match}}
+	}
+	for _, lobby := range wanted {
+		for n := range max(lobby.Count, 1) {
+			id, copied := lobby.ID, lobby.Match
+			if lobby.Count > 1 && id != "" {
+				id += "-" + strconv.Itoa(n+1)
+			}
+			if copied.Seed != 0 { // copies must not play each other's matches
+				copied.Seed += uint64(n) << seedSpacingBits
+			}
+			if _, err := h.Open(id, copied, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Play hosts one match of the caller's to its end. beforeFrame is called on its loop.
@@ -130,7 +157,7 @@ func (h *Hub) reserve(id string) (reserved string, number int, err error) {
 		load += l.meter.cores()
 	}
 	switch {
-	case h.closed:
+	case h.closed || h.draining.Load():
 		return "", 0, fmt.Errorf("%w: it is shutting down", ErrFull)
 	case len(h.lobbies)+len(h.opening) >= h.options.MaxLobbies:
 		return "", 0, fmt.Errorf("%w: it has its limit of %d lobbies", ErrFull, h.options.MaxLobbies)
@@ -193,6 +220,14 @@ func (h *Hub) appendLobbies(to []*Lobby) []*Lobby {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return append(to, h.lobbies...)
+}
+
+// Drain refuses new lobbies and newcomers, and returns when no person is in a match, or after the limit.
+func (h *Hub) Drain(limit time.Duration) {
+	h.draining.Store(true)
+	for deadline := time.Now().Add(limit); time.Now().Before(deadline) && slices.ContainsFunc(h.Lobbies(), (*Lobby).inUse); {
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 // Close refuses new lobbies, and returns when all have been freed and their recordings finished.

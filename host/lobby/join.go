@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -85,6 +86,9 @@ func (l *Lobby) claim(who Person) (p *Player, returning bool, err error) {
 		return p != nil && subtle.ConstantTimeCompare([]byte(p.Key), []byte(who.Key)) == 1
 	})
 	if returning = seat >= 0; !returning {
+		if l.hub.draining.Load() {
+			return nil, false, fmt.Errorf("%w: the server is shutting down", ErrNoRoom)
+		}
 		if seat = l.freeSeat(who.Seats); seat < 0 {
 			return nil, false, ErrNoRoom
 		}
@@ -163,9 +167,8 @@ func (l *Lobby) solePlayer() (sole *Player) {
 	return sole
 }
 
-// HasPeople reports whether anyone is connected to a seat.
-func (l *Lobby) HasPeople() bool {
+func (l *Lobby) inUse() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.ContainsFunc(l.players[:], (*Player).connected)
+	return !l.roster.Over() && slices.ContainsFunc(l.players[:], (*Player).connected)
 }

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -60,7 +61,6 @@ func (f feed) Ticked(g *match.Game, input *match.Input) {
 }
 
 // Watch calls ticked after every tick, on the loop: it must not wait, nor call the lobby.
-// drivers, there, gives a seat's driver.
 func (l *Lobby) Watch(ticked func(g *match.Game, drivers *seats.Table)) (stop func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -82,20 +82,20 @@ func (l *Lobby) Team(seat int) game.Team { return l.roster.Team(seat) }
 // Done is closed when the lobby is.
 func (l *Lobby) Done() <-chan struct{} { return l.done }
 
-// Swap gives a seat a new brain, and returns once that drives, or would but for
-// a person or a pause. After an error in loading, the old one plays on.
+// Swap loads a brain, which takes the seat at the next decision. If it does not load, the old one plays on.
 func (l *Lobby) Swap(seat int, spec brain.Spec) error {
 	swap, err := l.roster.Prepare(roster.Seat{Index: seat, Spec: spec})
 	if err != nil {
 		return err
 	}
-	if err := l.install(swap); err != nil {
-		return err
-	}
-	for deadline := time.Now().Add(2 * time.Second); l.swapping(seat) && time.Now().Before(deadline); {
+	return l.install(swap)
+}
+
+// AwaitSwap returns once a seat has changed over, or the lobby stands still.
+func (l *Lobby) AwaitSwap(ctx context.Context, seat int) {
+	for ctx.Err() == nil && l.swapping(seat) {
 		time.Sleep(match.FrameTime / 4)
 	}
-	return nil
 }
 
 func (l *Lobby) install(swap *roster.Swap) error {
@@ -112,7 +112,7 @@ func (l *Lobby) install(swap *roster.Swap) error {
 func (l *Lobby) swapping(seat int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return !l.closed && !l.pace.paused && l.roster.Seats.Status(seat).Swapping
+	return !l.closed && !l.pace.paused && !l.waiting() && l.roster.Seats.Status(seat).Swapping
 }
 
 // Respawn is roster.Roster.Respawn.

@@ -71,7 +71,7 @@ func (l *Lobby) frame(due time.Time) {
 		case l.over <- struct{}{}:
 		default:
 		}
-	} else if l.framesOver >= rematchFrames {
+	} else if l.framesOver >= rematchFrames && !l.hub.draining.Load() {
 		l.framesOver = 0
 		l.roster.Rematch()
 		l.record()

@@ -16,6 +16,21 @@ import (
 // Open returns a file's text as UTF-8 without a byte-order mark. The path "-"
 // is standard input. Gzip and UTF-16 are recognised by content.
 func Open(path string) (io.ReadCloser, error) {
+	source, err := OpenBinary(path)
+	if err != nil {
+		return nil, err
+	}
+	content := bufio.NewReader(source)
+	return readCloser{transform.NewReader(content, unicode.BOMOverride(unmarkedEncoding(content).NewDecoder())), source}, nil
+}
+
+type readCloser struct {
+	io.Reader
+	io.Closer
+}
+
+// OpenBinary is Open for a file that is not text: it only unpacks gzip.
+func OpenBinary(path string) (io.ReadCloser, error) {
 	source := io.NopCloser(os.Stdin)
 	if path != "-" {
 		file, err := os.Open(path)
@@ -31,12 +46,9 @@ func Open(path string) (io.ReadCloser, error) {
 			_ = source.Close()
 			return nil, fmt.Errorf("%s is a damaged gzip file: %w", path, err)
 		}
-		content = bufio.NewReader(unpacked)
+		return readCloser{unpacked, source}, nil
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{transform.NewReader(content, unicode.BOMOverride(unmarkedEncoding(content).NewDecoder())), source}, nil
+	return readCloser{content, source}, nil
 }
 
 // unmarkedEncoding guesses for a file with no byte-order mark. Our formats all

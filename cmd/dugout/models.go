@@ -1,0 +1,163 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dugout-bots/dugout/plugins/models"
+	"github.com/dugout-bots/dugout/runtime/brain"
+)
+
+func init() {
+	commands = append(commands, func() *cobra.Command {
+		cmd := group("models", "Install, test and export the networks' weights",
+			newModelsListCommand(), newModelsFetchCommand(), newModelsAddCommand(), newModelsCheckCommand(), newModelsExportCommand())
+		cmd.Long = "Models are kept under their authors' file names in $DUGOUT_MODELS, or else in your cache folder.\nNecto and Nexto are CC BY-NC-SA 4.0: not for commercial use."
+		return cmd
+	})
+}
+
+func installed(store *models.Store, m models.Model) bool {
+	_, err := os.Stat(store.Path(m))
+	return err == nil
+}
+
+// chooseModels returns the named models, or with no names those that suit.
+func chooseModels(names []string, suits func(models.Model) bool) (chosen []models.Model, err error) {
+	for _, name := range names {
+		m, err := models.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, m)
+	}
+	for _, m := range models.All() {
+		if len(names) == 0 && suits(m) {
+			chosen = append(chosen, m)
+		}
+	}
+	return chosen, nil
+}
+
+func newModelsListCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the models, and which are installed", Args: exactly(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			store, out := models.NewStore(""), tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprint(out, "MODEL\tSTATE\tFILE\tAUTHORS\tLICENCE\n")
+			for _, m := range models.All() {
+				fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", m.Name, map[bool]string{true: "installed", false: "missing"}[installed(store, m)], m.File, m.Authors, m.Licence)
+			}
+			fmt.Fprintf(out, "\nThe folder is %s.\n", store.Dir())
+			return failed(out.Flush())
+		},
+	}
+}
+
+func newModelsFetchCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "fetch [NAME]...", Short: "Download models from their authors; by default Necto, Nexto and Element",
+		RunE: func(cmd *cobra.Command, names []string) error {
+			store := models.NewStore("")
+			chosen, err := chooseModels(names, func(m models.Model) bool { return m.SHA256 != "" })
+			if err != nil {
+				return err
+			}
+			for _, m := range chosen {
+				fmt.Fprintf(cmd.ErrOrStderr(), "%s is by %s. Licence: %s\n", m.Name, m.Authors, m.Licence)
+				if _, err := store.Open(m.Name, ""); err != nil {
+					line := newProgressLine()
+					err = store.Fetch(cmd.Context(), m, func(done, total int64) {
+						line.show(float64(done)/float64(max(total, done, 1)), fmt.Sprintf("%s, %d kB", m.File, done/1000))
+					})
+					if line.clear(); err != nil {
+						return failed(err)
+					}
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%s is installed at %s\n", m.Name, store.Path(m))
+			}
+			return nil
+		},
+	}
+}
+
+func newModelsAddCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "add FILE...", Short: "Install checkpoints that you have already", Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			store := models.NewStore("")
+			if _, err := models.Find(files[0]); err == nil && len(files) == 2 { // "add nexto FILE": the file says what it is
+				files = files[1:]
+			}
+			for _, file := range files {
+				m, err := store.Add(file)
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%s is installed at %s. Licence: %s\n", m.Name, store.Path(m), m.Licence)
+			}
+			return nil
+		},
+	}
+}
+
+func newModelsCheckCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "check [NAME]...", Short: "Self-test models; by default all that are installed",
+		RunE: func(cmd *cobra.Command, names []string) error {
+			store := models.NewStore("")
+			chosen, err := chooseModels(names, func(m models.Model) bool { return installed(store, m) })
+			if err != nil {
+				return err
+			}
+			if len(chosen) == 0 {
+				fmt.Fprintf(cmd.OutOrStdout(), "No model is installed in %s: run `dugout models fetch`.\n", store.Dir())
+			}
+			var failures error
+			for _, m := range chosen {
+				network, err := store.Open(m.Name, "")
+				if failures = errors.Join(failures, err); err != nil {
+					continue
+				}
+				verdict := "passes its self-test"
+				if m.SHA256 == "" {
+					verdict = "loads; it has no self-test"
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%s %s ok: %s, on the %s kernels\n", m.Name, network.Info().Hash, verdict, models.Kernels())
+			}
+			return failed(failures)
+		},
+	}
+}
+
+func newModelsExportCommand() *cobra.Command {
+	var dir string
+	var chunkChars int
+	cmd := &cobra.Command{
+		Use: "export NAME --roblox DIR", Short: "Write a model as Luau ModuleScripts, in a folder that Rojo can sync", Args: exactly("NAME"),
+		Example: "  dugout models export nexto --roblox src/NextoWeights\n  dugout models export mlp:weights=PPO_POLICY.pt --roblox src/Mine",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			spec, err := brain.ParseSpec(args[0])
+			if err != nil {
+				return err
+			}
+			chunks, err := models.NewStore("").ExportRoblox(spec.Name, spec.Options["weights"], dir, chunkChars)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d chunks to %s\n", chunks, dir)
+			if m, err := models.Find(spec.Name); err == nil {
+				fmt.Fprintf(cmd.OutOrStdout(), "The weights are by %s. Licence: %s\n", m.Authors, m.Licence)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&dir, "roblox", "", "the `folder` to write")
+	cmd.Flags().IntVar(&chunkChars, "chunk-size", models.DefaultChunkChars, "the most characters in a chunk")
+	_ = cmd.MarkFlagRequired("roblox") // it is defined just above
+	return cmd
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dugout-bots/dugout/host/replay"
+	"github.com/dugout-bots/dugout/host/server"
+	"github.com/dugout-bots/dugout/runtime/text"
+)
+
+func init() {
+	commands = append(commands, func() *cobra.Command {
+		return group("replay", "Verify and watch recordings", newReplayVerifyCommand(), newReplayWatchCommand())
+	})
+}
+
+func readReplay(cmd *cobra.Command, path string) (*replay.Replay, error) {
+	file, err := text.OpenBinary(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	recorded, err := replay.Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if recorded.Cut {
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s is cut off; it plays up to tick %d\n", path, recorded.Setup.StartTick+recorded.Ticks)
+	}
+	return recorded, nil
+}
+
+func newReplayVerifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "verify FILE", Short: "Play a recording's inputs again, and name the first tick that differs", Args: exactly("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			recorded, err := readReplay(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			played, err := recorded.Verify()
+			if err != nil {
+				return failed(err)
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Verified %d ticks: seed %d, score %d - %d, hash %016x\n",
+				recorded.Ticks, recorded.Setup.Seed, played.State.Score[0], played.State.Score[1], played.Hash())
+			return nil
+		},
+	}
+}
+
+func newReplayWatchCommand() *cobra.Command {
+	var address string
+	var tick int64
+	cmd := &cobra.Command{
+		Use: "watch FILE", Short: "Show a recording in the browser view, until interrupted", Args: exactly("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			recorded, err := readReplay(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			fragment := ""
+			if tick > 0 {
+				fragment = fmt.Sprint("#tick=", tick)
+			}
+			view, err := startView(address, fragment, server.Options{Replay: recorded, Log: newLog(cmd, slog.LevelInfo)})
+			if err != nil {
+				return err
+			}
+			<-cmd.Context().Done()
+			view.Close()
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&address, "listen", "", watchListenHelp)
+	cmd.Flags().Int64Var(&tick, "tick", 0, "the tick to start from")
+	return cmd
+}
