@@ -36,3 +36,13 @@ func (s *Solo) Close() {
 	_ = s.Instance.Close()
 	_ = s.Module.Close()
 }
+
+// AttachAll puts a fresh copy of the brain in each of the first seats.
+func (s *Solo) AttachAll(seats int) error {
+	for seat := range seats {
+		if _, err := s.Instance.Attach(seat, s.Options); err != nil {
+			return err
+		}
+	}
+	return nil
+}

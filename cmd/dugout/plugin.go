@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/roster"
+	"github.com/dugout-bots/dugout/host/workshop"
+	"github.com/dugout-bots/dugout/runtime/brain"
+)
+
+func init() {
+	commands = append(commands, func() *cobra.Command {
+		return group("plugin", "Start a plugin project, or test a built plugin", newPluginNewCommand(), newPluginCheckCommand())
+	})
+}
+
+const sdkHelp = "the `folder` of a clone of Dugout (default the one that this was built from)"
+
+func newPluginNewCommand() *cobra.Command {
+	var sdk string
+	cmd := &cobra.Command{
+		Use: "new DIR", Short: "Write a Go bot that builds as it stands", Args: exactly("DIR"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			source, err := workshop.FindSource(sdk)
+			if err != nil {
+				return err
+			}
+			name, err := workshop.NewProject(args[0], source)
+			if err == nil {
+				fmt.Fprintf(cmd.OutOrStdout(), "Your bot is main.go, in %s.\n%s", args[0], workshop.Instructions(name))
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&sdk, "sdk", "", sdkHelp)
+	return cmd
+}
+
+func newPluginCheckCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "check FILE", Short: "Test a built plugin against the contract, and print its cost", Args: exactly("FILE"),
+		Long:    "Test a built plugin against the contract, and print its cost per decision.\nFILE may have options, as any spec does. A plugin with several brains needs :brain=NAME.",
+		Example: "  dugout plugin check mybot.wasm\n  dugout plugin check ./dugout-brains:brain=nexto",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			spec, err := brain.ParseSpec(args[0])
+			if err == nil && !spec.IsPath() {
+				spec, err = brain.ParseSpec("./" + args[0])
+			}
+			if err != nil {
+				return err
+			}
+			brains := catalog.New(catalog.Options{Log: newLog(cmd, slog.LevelInfo)})
+			defer brains.Close()
+			solo, err := brains.OpenSolo(spec)
+			if err != nil {
+				return err
+			}
+			defer solo.Close()
+			out, info := cmd.OutOrStdout(), solo.Info
+			fmt.Fprintf(out, "brain    %s %s\nversion  %s, under %s\ncadence  every %d ticks, with a delay of %d\n",
+				info.Name, info.Version, solo.Module.Version(), solo.Module.Loader(), info.EveryTicks, info.DelayTicks)
+			findings, err := workshop.Check(brains, solo)
+			if err != nil {
+				return failed(fmt.Errorf("the plugin breaks the contract %w", err))
+			}
+			fmt.Fprintf(out, "cost     %.1f µs per decision at the median and %.1f µs at p99, over %d\n",
+				roster.Microseconds(findings.Costs.Quantile(0.5)), roster.Microseconds(findings.Costs.Quantile(0.99)), findings.Costs.Count())
+			for _, note := range findings.Notes {
+				fmt.Fprintln(out, "note    ", note)
+			}
+			fmt.Fprintln(out, "ok")
+			return nil
+		},
+	}
+}

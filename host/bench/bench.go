@@ -1,0 +1,168 @@
+// Package bench measures what physics, decisions, loaders and lobbies cost.
+package bench
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/dugout-bots/dugout/host/arena"
+	"github.com/dugout-bots/dugout/host/arena/trace"
+	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/match"
+	"github.com/dugout-bots/dugout/host/roster"
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
+)
+
+const (
+	// Each measurement is the best of the passes that fit in measureTime, and of at least minPasses.
+	measureTime = 400 * time.Millisecond
+	minPasses   = 3
+
+	sampleSeconds = 40
+	// sampleTicks shares no factor with a number of seats or a cadence.
+	sampleTicks = 11
+)
+
+func fastest(pass func()) time.Duration {
+	best := time.Duration(math.MaxInt64)
+	for began, passes := time.Now(), 0; passes < minPasses || time.Since(began) < measureTime; passes++ {
+		start := time.Now()
+		pass()
+		best = min(best, time.Since(start))
+	}
+	return max(best, 1)
+}
+
+// tap is a function as an observer.
+type tap func(*match.Game, *match.Input)
+
+func (t tap) Ticked(g *match.Game, input *match.Input) { t(g, input) }
+func (tap) Noted(*seats.Note)                          {}
+
+func open(brains *catalog.Catalog, written string, sizes [2]int, length config.Duration) (*roster.Roster, error) {
+	spec, err := brain.ParseSpec(written)
+	if err != nil {
+		return nil, err
+	}
+	settings := config.DefaultMatch()
+	settings.Blue, settings.Orange, settings.Size, settings.Length, settings.Overtime = config.Team{spec}, config.Team{spec}, sizes, length, false
+	return roster.New(settings, roster.Options{Catalog: brains})
+}
+
+func sample(brains *catalog.Catalog, spec string, sizes [2]int, each tap) error {
+	r, err := open(brains, spec, sizes, sampleSeconds)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	for r.Watch(each); !r.Over(); {
+		r.Frame(0)
+	}
+	return nil
+}
+
+// Traces returns the ticks a second of each family in a file of physics cases.
+func Traces(file io.Reader) (map[string]float64, error) {
+	families := map[string][]trace.Case{}
+	err := trace.Read(file, func(c *trace.Case) error {
+		families[c.Family()] = append(families[c.Family()], *c)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	rates, world := map[string]float64{}, new(arena.World)
+	for family, cases := range families {
+		ticks := 0
+		took := fastest(func() {
+			ticks = 0
+			for i := range cases {
+				ticks += cases[i].Play(world, nil)
+			}
+		})
+		rates[family] = float64(ticks) / took.Seconds()
+	}
+	return rates, nil
+}
+
+// Physics is Traces on the live play of a brain's own matches.
+func Physics(brains *catalog.Catalog, spec string) (map[string]float64, error) {
+	rates := map[string]float64{}
+	for _, size := range [...]int{1, 3} {
+		type tick struct {
+			from     *game.State // at each second, so that the play stays that of the match
+			controls [game.MaxCars]game.Controls
+		}
+		var ticks []tick
+		var from *game.State
+		if err := sample(brains, spec, [2]int{size, size}, func(g *match.Game, input *match.Input) {
+			if g.State.Phase != game.Play {
+				return
+			}
+			if from != nil || len(ticks) > 0 {
+				ticks, from = append(ticks, tick{from, input.Controls}), nil
+			}
+			if len(ticks)%game.TickHz == 0 {
+				from = new(g.State)
+			}
+		}); err != nil {
+			return nil, err
+		}
+		world, events := new(arena.World), new(game.Events)
+		rates[fmt.Sprintf("match-%dv%[1]d", size)] = float64(len(ticks)) / fastest(func() {
+			for i := range ticks {
+				if ticks[i].from != nil {
+					world.Set(ticks[i].from)
+				}
+				events.Clear()
+				world.Step(&ticks[i].controls, events)
+			}
+		}).Seconds()
+	}
+	return rates, nil
+}
+
+// Calls returns questions from a match that spec plays, for a brain with the given handshake.
+func Calls(brains *catalog.Catalog, spec string, sizes [2]int, info brain.Info) (calls []*brain.Call, err error) {
+	err = sample(brains, spec, sizes, func(g *match.Game, input *match.Input) {
+		if !g.State.Phase.Live() || g.State.Tick%sampleTicks != 0 {
+			return
+		}
+		seat := len(calls) % g.State.CarCount
+		obs := brain.Observation{State: g.State, Seat: seat, Previous: input.Controls[seat], Rand: game.Rand(g.State.Tick), BudgetTicks: info.DelayTicks}
+		if info.WantsPrediction {
+			obs.BallPath = make([]game.BallSlice, brain.PathSlices)
+			g.PredictBall(brain.PathEveryTicks, obs.BallPath)
+		}
+		calls = append(calls, &brain.Call{Observation: obs})
+	})
+	return calls, err
+}
+
+// Decision returns the mean time from a 3v3 state to controls, one decision at a time.
+func Decision(brains *catalog.Catalog, name, statesFrom string) (time.Duration, error) {
+	solo, err := brains.OpenSolo(brain.Spec{Name: name})
+	if err != nil {
+		return 0, err
+	}
+	defer solo.Close()
+	calls, err := Calls(brains, statesFrom, [2]int{3, 3}, solo.Info)
+	if err == nil {
+		err = solo.AttachAll(calls[0].Observation.State.CarCount)
+	}
+	if err != nil {
+		return 0, err
+	}
+	took := fastest(func() {
+		for i := 0; i < len(calls) && err == nil; i++ {
+			brain.ClampState(&calls[i].Observation.State)
+			err = solo.Instance.Decide(calls[i : i+1])
+		}
+	})
+	return took / time.Duration(len(calls)), err
+}

@@ -1,0 +1,105 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/lobby"
+	"github.com/dugout-bots/dugout/host/roster"
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/telemetry"
+)
+
+// Each lobby has a swap, or a person who joins for a second, about this often.
+const churnInterval = 5 * time.Second
+
+// LoadResult is how real-time lobbies fared.
+type LoadResult struct {
+	Lobbies       int     `json:"lobbies"`
+	Refused       int     `json:"refused"`
+	Seconds       float64 `json:"seconds"`
+	Decisions     int     `json:"decisions"`
+	LateShare     float64 `json:"late_share"`
+	Faults        int     `json:"faults"`
+	Swaps         int     `json:"swaps"`
+	Joins         int     `json:"joins"`
+	Frames        int64   `json:"frames"`
+	DroppedFrames int64   `json:"dropped_frames"`
+	LatenessP50US float64 `json:"lateness_p50_us"`
+	LatenessP99US float64 `json:"lateness_p99_us"`
+	// CPU in each second, for one lobby.
+	LobbyCPUMS float64 `json:"cpu_ms_per_lobby_second"`
+	ResidentMB float64 `json:"resident_mb"`
+}
+
+// Load holds 3v3 lobbies of a brain in real time, as serve would, while people come and go and brains swap.
+func Load(ctx context.Context, brains *catalog.Catalog, spec brain.Spec, count int, length time.Duration) (result LoadResult, err error) {
+	tracing, err := telemetry.New(ctx, telemetry.Options{Prometheus: true})
+	if err != nil {
+		return result, err
+	}
+	defer func() { _ = tracing.Close() }() // it has no file
+	hub := lobby.NewHub(lobby.Options{Catalog: brains, MaxLobbies: count, Telemetry: tracing})
+	defer hub.Close()
+	settings := config.DefaultMatch()
+	settings.Blue, settings.Orange = config.Team{spec}, config.Team{spec}
+	for i := range count {
+		settings.Seed = uint64(i+1) * 1000
+		if _, err := hub.Open("", settings, nil); errors.Is(err, lobby.ErrFull) {
+			result.Refused++
+		} else if err != nil {
+			return result, err
+		}
+	}
+	lobbies, began, spent := hub.Lobbies(), time.Now(), cpuTime()
+	if result.Joins, err = churn(ctx, lobbies, spec, length); err != nil {
+		return result, err
+	}
+	result.Seconds = time.Since(began).Seconds()
+	result.add(lobbies)
+	hub.Close()
+	result.LobbyCPUMS, result.ResidentMB = 1e3*(cpuTime()-spent).Seconds()/result.Seconds/float64(len(lobbies)), PeakResidentMB()
+	return result, nil
+}
+
+func churn(ctx context.Context, lobbies []*lobby.Lobby, spec brain.Spec, length time.Duration) (joins int, err error) {
+	ticker, end, rand := time.NewTicker(churnInterval/time.Duration(len(lobbies))), time.After(length), game.Rand(1)
+	defer ticker.Stop()
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			return joins, ctx.Err()
+		case <-end:
+			return joins, nil
+		case <-ticker.C:
+		}
+		l := lobbies[rand.IntN(len(lobbies))]
+		if rand.IntN(2) == 0 {
+			err = l.Swap(rand.IntN(l.Cars()), spec)
+		} else if player, refused := l.Join(lobby.Person{}); refused == nil {
+			player.Drive(game.Controls{Throttle: 1})
+			time.AfterFunc(time.Second, player.Leave)
+			joins++
+		}
+	}
+	return joins, err
+}
+
+func (r *LoadResult) add(lobbies []*lobby.Lobby) {
+	var all lobby.Timing
+	late := 0
+	for _, l := range lobbies {
+		timing := l.Timing()
+		all.Lateness.Merge(&timing.Lateness)
+		r.DroppedFrames += timing.Dropped
+		for _, seat := range l.Status().Seats {
+			r.Decisions, late, r.Faults, r.Swaps = r.Decisions+seat.Decisions, late+seat.Late, r.Faults+seat.Faults, r.Swaps+seat.Swaps
+		}
+	}
+	r.Lobbies, r.Frames, r.LateShare = len(lobbies), all.Lateness.Count(), float64(late)/float64(max(r.Decisions, 1))
+	r.LatenessP50US, r.LatenessP99US = roster.Microseconds(all.Lateness.Quantile(0.5)), roster.Microseconds(all.Lateness.Quantile(0.99))
+}
