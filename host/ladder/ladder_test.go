@@ -1,0 +1,48 @@
+package ladder_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/dugout-bots/dugout/host/ladder"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/testdata/kit"
+)
+
+func TestRatingsAndChoices(t *testing.T) {
+	kit.Within(t, "a new player against E", ladder.Player{}.WinChance(0), 0.9645, 0.9655)
+	kit.Within(t, "against God", ladder.Player{}.WinChance(ladder.Count-1), 0.0075, 0.0085)
+	for player, want := range map[ladder.Player]string{
+		{New: true}: "C", {Rating: 1400}: "B", {Rating: 1430}: "B", {Rating: 1430, WinStreak: 3}: "A", {Rating: 100}: "E", {Rating: 4000}: "God",
+	} {
+		kit.Equal(t, fmt.Sprintf("the opponent of %+v", player), player.Opponent().String(), want)
+	}
+	kit.Equal(t, "a new player's stand-in", ladder.Player{New: true}.StandIn().String(), "B")
+	kit.Refused(t, ladder.Player{Rating: math.NaN()}.Check(), "rating")
+}
+
+func TestDefaultsRiseToFullStrength(t *testing.T) {
+	for _, betas := range ladder.Default() {
+		if !slices.IsSorted(betas[:]) || len(slices.Compact(slices.Clone(betas[:]))) != ladder.Count || betas[ladder.Count-1] != 1 {
+			t.Errorf("the betas are %v", betas)
+		}
+	}
+}
+
+func TestCalibrationFindsTheGaps(t *testing.T) {
+	rating := func(beta float32) float64 { return -70 / math.Atanh(float64(beta)) }
+	rand := game.Rand(1)
+	betas := kit.Must(ladder.Calibrate(func(upper, lower float32, matches int) (share float64, _ error) {
+		for range matches {
+			if float64(rand.Float32()) < ladder.WinChance(rating(upper), rating(lower)) {
+				share += 1 / float64(matches)
+			}
+		}
+		return share, nil
+	}, 2000))(t)
+	for tier := 1; tier < ladder.Count; tier++ {
+		kit.Within(t, "a gap's win rate", ladder.WinChance(rating(betas[tier]), rating(betas[tier-1])), 0.70, 0.77)
+	}
+}

@@ -1,0 +1,4 @@
+return {
+	input = { 1, 2 },
+	output = { 3 },
+}
