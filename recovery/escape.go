@@ -11,7 +11,7 @@ const (
 
 	// The game rolls a car back when jump is pressed within 0.34 rad of upside down.
 	autoFlipUpZ = -0.945
-	// perchTicks is how long the air controller gets before a still car tries a dodge.
+	// perchTicks is how long a car is still before it tries a dodge: longer than at the top of a hop.
 	perchTicks = game.TickHz / 2
 )
 
@@ -36,7 +36,7 @@ func (c *Controller) right(car *game.Car, surfaces game.Surfaces) game.Controls 
 		return game.Controls{Jump: true}
 	}
 	controls := c.landing.steer(car, surfaces)
-	if c.elapsed > perchTicks && car.Vel.Dot(car.Vel) < stillSpeed*stillSpeed && car.AngVel.Dot(car.AngVel) < 1 {
+	if c.perched = countWhile(c.perched, car.Vel.Dot(car.Vel) < stillSpeed*stillSpeed); c.perched > perchTicks {
 		return game.Controls{Throttle: c.side(), Roll: c.side(), Boost: true, Jump: !c.jumpDown}
 	}
 	return controls

@@ -123,6 +123,7 @@ func newLadderCalibrateCommand() *cobra.Command {
 	}
 	cmd.Flags().Var(&settings.Size, "size", "cars in a team")
 	cmd.Flags().Var(&settings.Length, "length", "live play in a match")
+	cmd.Flags().BoolVar(&settings.Overtime, "overtime", true, "play on from a draw until a goal")
 	cmd.Flags().IntVar(&settings.Matches, "matches", settings.Matches, "matches for each of the eight gaps")
 	cmd.Flags().IntVar(&settings.Workers, "workers", 0, "matches to play at once (default one for each CPU)")
 	cmd.Flags().Uint64Var(&settings.Seed, "seed", settings.Seed, "the first match's seed")

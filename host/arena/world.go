@@ -73,7 +73,9 @@ func (w *World) respawn(seat int, events *game.Events) bool {
 	if c.respawnIn = countDown(c.respawnIn); c.respawnIn > 0 {
 		return false
 	}
-	*c = spot{respawnXs[w.rand.IntN(len(respawnXs))], -4608, math.Pi / 2}.car(c.team, 36)
+	// The draw keeps no state, so that Set leaves nothing behind; the place of the wreck makes it differ each time.
+	draw := w.rand.Fork(uint64(w.ticks)<<32 | uint64(math.Float32bits(c.pos.X)))
+	*c = spot{respawnXs[draw.IntN(len(respawnXs))], -4608, math.Pi / 2}.car(c.team, 36)
 	events.Add(game.Event{Kind: game.Respawned, Car: seat, Pos: toUU(c.pos)})
 	return true
 }

@@ -71,7 +71,7 @@ func TestFlungCarsLandOnTheirWheels(t *testing.T) {
 
 func TestACarOnItsRoofOrSideDrivesAgain(t *testing.T) {
 	slowest := 0
-	for _, roll := range []float32{math.Pi, 3, -3, math.Pi / 2, -math.Pi / 2} {
+	for _, roll := range []float32{math.Pi, 3, -3, 2.8, 2.5, 2, math.Pi / 2, -math.Pi / 2} {
 		for _, wanted := range []game.Controls{{}, {Throttle: 1}, {Jump: true}} {
 			g, helper, ticks := inPlay(t), recovery.Controller{}, 0
 			putCar(g, 0, game.Car{Pos: game.Vec3{X: 1000, Z: 45}, Rotation: game.FromAngles(0, 1, roll)})

@@ -49,10 +49,19 @@ func builtFor(platform string) error {
 	return fmt.Errorf("is built for another platform (%s): rebuild it with GOOS=%s GOARCH=%s", platform, runtime.GOOS, runtime.GOARCH)
 }
 
+var errTruncated = errors.New("is a truncated or damaged executable: build it again")
+
 func checkELF(file io.ReaderAt) error {
 	binary, err := elf.NewFile(file)
 	if err != nil {
-		return errors.New("is a truncated or damaged executable: build it again")
+		return errTruncated
+	}
+	for _, section := range binary.Sections { // half a file may still run
+		if end := int64(section.Offset + section.FileSize); section.Type != elf.SHT_NOBITS && end > 0 {
+			if _, err := file.ReadAt(make([]byte, 1), end-1); err != nil {
+				return errTruncated
+			}
+		}
 	}
 	if want, known := map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64}[runtime.GOARCH]; known && binary.Machine != want {
 		return builtFor(binary.Machine.String())

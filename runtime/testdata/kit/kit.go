@@ -171,3 +171,14 @@ func Seeded(t testing.TB) {
 		OK(t, seed.Value.Set("1"))
 	}
 }
+
+// AwaitEnded returns when none of the processes whose ids a file lists is running. It needs Linux.
+func AwaitEnded(t testing.TB, listed string) {
+	t.Helper()
+	for _, id := range strings.Fields(string(Must(os.ReadFile(listed))(t))) {
+		Eventually(t, "the end of process "+id, func() bool {
+			stat, err := os.ReadFile("/proc/" + id + "/stat")
+			return err != nil || bytes.Contains(stat, []byte(") Z "))
+		})
+	}
+}

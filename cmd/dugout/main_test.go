@@ -1,0 +1,44 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/dugout-bots/dugout/runtime/testdata/kit"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"dugout": main})
+}
+
+// exits runs dugout, and checks its exit code: exits CODE ARGUMENT...
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec("dugout", args[1:]...)); ok {
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("the exit code is %d; expected %s", code, args[0])
+	}
+}
+
+func runScripts(t *testing.T, pattern, models string) {
+	testscript.Run(t, testscript.Params{
+		Files: kit.Must(filepath.Glob(pattern))(t), Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("DUGOUT_MODELS", cmp.Or(models, filepath.Join(env.WorkDir, "models")))
+			env.Setenv("ROOT", kit.Root())
+			return nil
+		},
+	})
+}
+
+func TestCommands(t *testing.T) { runScripts(t, "testdata/*.txtar", "") }
+
+func TestCommandsWithWeights(t *testing.T) { runScripts(t, "testdata/weights/*.txtar", kit.Models(t)) }

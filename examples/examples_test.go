@@ -1,0 +1,79 @@
+package examples_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/series"
+	"github.com/dugout-bots/dugout/host/workshop"
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/testdata/kit"
+)
+
+// run returns what a program prints.
+func run(t *testing.T, dir, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir = dir
+	said, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %v: %v\n%s", program, args, err, said)
+	}
+	return string(said)
+}
+
+func TestBots(t *testing.T) {
+	dugout := kit.Build(t, "cmd/dugout", "dugout.exe")
+	playsAlone := func(t *testing.T, plugin string) string {
+		run(t, "", dugout, "plugin", "check", plugin)
+		var report series.Report
+		kit.OK(t, json.Unmarshal([]byte(run(t, "", dugout, "play", "--blue", plugin, "--size", "1v0", "--length", "60", "--overtime=false", "--json")), &report))
+		kit.Within(t, "touches a minute", report.Style.TouchesPerMinute, 4, 200)
+		kit.Equal(t, "faults", report.Seats[0].Faults, 0)
+		return report.Matches[0].Hash
+	}
+	t.Run("go", func(t *testing.T) {
+		kit.Equal(t, "the match under wazero", playsAlone(t, kit.Build(t, "examples/gobot", "bot.wasm")), playsAlone(t, kit.Build(t, "examples/gobot", "bot.exe")))
+	})
+	t.Run("c", func(t *testing.T) {
+		kit.Program(t, "wasm-ld")
+		module := filepath.Join(t.TempDir(), "cbot.wasm")
+		run(t, "cbot", kit.Program(t, "clang"), "--target=wasm32", "-O2", "-nostdlib", "-Wl,--no-entry", "-o", module, "bot.c")
+		playsAlone(t, module)
+	})
+	t.Run("new", func(t *testing.T) {
+		dir := filepath.Join(t.TempDir(), "My Bot")
+		run(t, t.TempDir(), dugout, "plugin", "new", dir)
+		for _, name := range []string{"bot.wasm", "bot.exe"} {
+			kit.OK(t, workshop.Build(t.Context(), dir, name))
+			kit.Equal(t, "the brain has its folder's name", strings.Contains(run(t, dir, dugout, "plugin", "check", name), "my-bot"), true)
+		}
+	})
+	t.Run("settings", func(t *testing.T) {
+		kit.Equal(t, "two matches", strings.Contains(run(t, "", dugout, "play", "config/play.toml"), "of 2 matches"), true)
+		for file, lobbies := range map[string]int{"config/serve.toml": 2, "agones/serve.toml": 0} {
+			settings := config.DefaultServe()
+			kit.Must(settings.Read(file, func() error { return nil }))(t)
+			kit.OK(t, settings.Check(func(brain.Spec) error { return nil }))
+			kit.Equal(t, "lobbies in "+file, settings.Lobbies != nil && len(settings.Lobbies) == lobbies, true)
+		}
+	})
+}
+
+func TestAnotherGamesLoop(t *testing.T) {
+	var decisions, kicks int
+	kit.Must(fmt.Sscanf(run(t, "", kit.Build(t, "examples/embed", "embed.exe")), "%d decisions and %d kicks", &decisions, &kicks))(t)
+	kit.Within(t, "decisions", decisions, 3590, 3600)
+	kit.Within(t, "kicks", kicks, 5, 1000)
+}
+
+func TestAGamesOwnAbility(t *testing.T) {
+	var before, after int
+	kit.Must(fmt.Sscanf(run(t, "", kit.Build(t, "examples/ability", "ability.exe")), "the magnet drew the ball from %d uu to %d", &before, &after))(t)
+	kit.Within(t, "the distance afterwards", after, 0, before/2)
+}
