@@ -70,7 +70,7 @@ func TestNoFusedMultiplyAdd(t *testing.T) {
 
 // The rest of package math differs between CPUs in its last bits.
 func TestOnlyExactFunctionsOfMath(t *testing.T) {
-	exact := regexp.MustCompile(`^math\.(Sqrt|Abs|Ceil|Floor|Round|Trunc|Copysign|Inf|IsInf|IsNaN|NaN|Signbit|Ldexp|Float(32|64)(from)?bits)\($`)
+	exact := regexp.MustCompile(`^math\.(Sqrt|Abs|Ceil|Floor|Round|Trunc|Copysign|Inf|IsInf|IsNaN|NaN|Signbit|Frexp|Ldexp|Float(32|64)(from)?bits)\($`)
 	files := goTool(t, nil, append([]string{"list", "-f", `{{$dir := .Dir}}{{range .GoFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}`}, deterministic...)...)
 	for file := range strings.Lines(files) {
 		for _, call := range regexp.MustCompile(`\bmath\.\w+\(`).FindAll(kit.Must(os.ReadFile(strings.TrimSpace(file)))(t), -1) {

@@ -76,13 +76,13 @@ func frameOf(tag byte, body object) []byte {
 	return append(binary.BigEndian.AppendUint16(nil, uint16(len(b.FinishedBytes()))), b.FinishedBytes()...)
 }
 
-type table struct{ flatbuffers.Table }
+type table struct{ *flatbuffers.Table }
 
 func (t table) field(slot int) flatbuffers.UOffsetT {
 	return flatbuffers.UOffsetT(t.Offset(flatbuffers.VOffsetT(4 + 2*slot)))
 }
 func (t table) at(pos flatbuffers.UOffsetT) table {
-	return table{flatbuffers.Table{Bytes: t.Bytes, Pos: t.Indirect(pos)}}
+	return table{&flatbuffers.Table{Bytes: t.Bytes, Pos: t.Indirect(pos)}}
 }
 func (t table) child(slot int) table   { return t.at(t.Pos + t.field(slot)) }
 func (t table) length(slot int) int    { return t.VectorLen(t.field(slot)) }
@@ -118,7 +118,7 @@ func (c client) next(wanted byte) (table, error) {
 		if _, err := io.ReadFull(c, frame); err != nil {
 			return table{}, err
 		}
-		if root := (table{flatbuffers.Table{Bytes: frame}}).at(0); root.GetByteSlot(4, 0) == wanted {
+		if root := (table{&flatbuffers.Table{Bytes: frame}}).at(0); root.GetByteSlot(4, 0) == wanted {
 			return root.child(1), nil
 		}
 	}

@@ -13,7 +13,8 @@ export function buildArena(about) {
 
 function floor() {
   const { halfWidth: w, halfLength: l, netBack, cornerSum, goalHalfWidth } = field;
-  const quarter = [[w, cornerSum - w], [cornerSum - l, l], [goalHalfWidth, l], [goalHalfWidth, netBack - 1.5]];
+  const [side, back, corner] = [w - 1.9, l - 1, cornerSum - 2.2]; // it ends just under the ramps
+  const quarter = [[side, corner - side], [corner - back, back], [goalHalfWidth, back], [goalHalfWidth, netBack - 2]];
   const half = [...quarter, ...quarter.toReversed().map(([x, y]) => [-x, y])];
   const geometry = new THREE.ShapeGeometry(new THREE.Shape([...half, ...half.map(([x, y]) => [-x, -y])].map(([x, y]) => new THREE.Vector2(x, y))));
   const pixelsPerMetre = 16;

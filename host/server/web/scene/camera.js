@@ -13,8 +13,8 @@ export class Camera extends THREE.PerspectiveCamera {
   follow(car, ball, seconds) {
     const ease = (/** @type {number} */ perSecond) => 1 - Math.exp(-perSecond * seconds);
     if (!car) {
-      this.#focus.lerp(new THREE.Vector3(0.12 * ball.x - 5, 0, 0.2 * ball.z), ease(1.5));
-      this.position.set(-66, 55, 0).multiplyScalar(Math.max(1.55 / this.aspect, 1)).add(this.#focus);
+      this.#focus.lerp(new THREE.Vector3(0.12 * ball.x - 5, 0, 0.1 * ball.z), ease(1.5));
+      this.position.set(-66, 55, 0).multiplyScalar(Math.max(1.66 / this.aspect, 1)).add(this.#focus);
       this.#aim(this.#focus, 48);
       return;
     }
