@@ -58,9 +58,9 @@ func needs(t *testing.T, spec string) {
 func TestPinnedHashes(t *testing.T) {
 	karma := "karma:weights=" + kit.Write(t, t.TempDir(), "PPO_POLICY.pt", kit.MLP(1, 89, 128, 64, 90))
 	for _, c := range []struct{ name, blue, orange, hash string }{
-		{"scripted", "scripted:smoothing=on", "scripted:roles=on", "PIN_scripted"},
-		{"generated", "scripted", karma + ":beta=0.3", "PIN_generated"},
-		{"networks", "nexto,nexto:beta=0.4,element", "necto", "PIN_networks"},
+		{"scripted", "scripted:smoothing=on", "scripted:roles=on", "93fda2db157063b5"},
+		{"generated", "scripted", karma + ":beta=0.3", "7d66e4a8e65c94c8"},
+		{"networks", "nexto,nexto:beta=0.4,element", "necto", "b8517b6989c53f2d"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			needs(t, c.blue)
