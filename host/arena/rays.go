@@ -20,11 +20,14 @@ type wheelHit struct {
 // patch is nil in the open, where there are only the floor and the ceiling.
 func (w *World) castWheelRays(c *car, patch *shape.Patch, hits *[4]wheelHit) {
 	if patch != nil {
-		down := c.axes.Up.Scale(-1)
-		for i := range hits {
-			distance, normal, hit := patch.Ray(c.mountPoint(i), down, mounts[i].rayLength)
-			if hit {
-				hits[i] = wheelHit{hit: true, distance: distance, normal: c.axes.ToLocal(normal)}
+		var rays [4]shape.Cast
+		for i := range rays {
+			rays[i].Origin, rays[i].Length = c.pos.Add(c.axes.ToWorld(mounts[i].at)), mounts[i].rayLength
+		}
+		patch.Rays(c.axes.Up.Scale(-1), rays[:])
+		for i := range rays {
+			if rays[i].Hit {
+				hits[i].hit, hits[i].distance, hits[i].normal = true, rays[i].Length, c.axes.ToLocal(rays[i].Normal)
 			}
 		}
 	} else if vertical := (vec{X: c.axes.Forward.Z, Y: c.axes.Right.Z, Z: c.axes.Up.Z}); c.pos.Z < rayReach {

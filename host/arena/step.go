@@ -1,6 +1,9 @@
 package arena
 
 import (
+	"math"
+	"math/bits"
+
 	"github.com/dugout-bots/dugout/host/arena/internal/shape"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
@@ -9,6 +12,12 @@ import (
 // NaN or out of range are made neutral or clamped.
 func (w *World) Step(controls *[game.MaxCars]game.Controls, events *game.Events) {
 	var clean [game.MaxCars]game.Controls
+	if !sane(controls[:w.carCount]) {
+		for seat := range w.carCount {
+			clean[seat] = controls[seat].Sanitized()
+		}
+		controls = &clean
+	}
 	var moving game.SeatSet
 	var room [maxTouches]touch
 	touches := room[:0]
@@ -18,7 +27,6 @@ func (w *World) Step(controls *[game.MaxCars]game.Controls, events *game.Events)
 	var hull shape.Contacts
 	for seat := w.carCount - 1; seat >= 0; seat-- {
 		c := &w.cars[seat]
-		clean[seat] = controls[seat].Sanitized()
 		if !c.demolished {
 			moving = moving.With(seat)
 		} else if !w.respawn(seat, events) {
@@ -29,7 +37,7 @@ func (w *World) Step(controls *[game.MaxCars]game.Controls, events *game.Events)
 			near = &patch
 			near.Gather(c.pos)
 		}
-		w.drive(c, near, &clean[seat])
+		w.drive(c, near, &controls[seat])
 		if moving.Has(seat) {
 			touches = c.arenaTouches(near, &hull, w.carTouches(seat, moving, touches))
 		}
@@ -61,7 +69,7 @@ func (w *World) Step(controls *[game.MaxCars]game.Controls, events *game.Events)
 			c.move()
 		}
 		if !c.demolished {
-			c.finish(&clean[seat])
+			c.finish(&controls[seat])
 			w.takePad(seat, events)
 		}
 	}
@@ -72,6 +80,21 @@ func (w *World) Step(controls *[game.MaxCars]game.Controls, events *game.Events)
 		w.ball.stepAlone()
 	}
 	w.ticks++
+}
+
+// sane reports whether sanitizing would leave every axis as it is. Its branches, unlike Sanitized's, are predictable.
+func sane(all []game.Controls) bool {
+	// Turned one bit to the left, the sign is the lowest bit, so that size orders the numbers and −0 is 1.
+	const one, minusZero = 0x7f000001, 1
+	for i := range all {
+		c := &all[i]
+		for _, axis := range [...]*float32{&c.Throttle, &c.Steer, &c.Pitch, &c.Yaw, &c.Roll} {
+			if turned := bits.RotateLeft32(math.Float32bits(*axis), 1); turned > one || turned == minusZero {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // drive applies one car's controls: kicks at once, accelerations for the solver.

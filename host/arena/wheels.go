@@ -79,7 +79,8 @@ func (c *car) pressWheels(hits *[4]wheelHit, throttle float32, firstTick bool, f
 		X: -mul(c.steerAngle, 1-mul(squared, 1.0/6-mul(squared, 1.0/120))),
 		Y: 1 - mul(squared, 0.5-mul(squared, 1.0/24-mul(squared, 1.0/720))),
 	}
-	var impulse, moment vec
+	var impulse, moment, side, ahead vec
+	var length float32
 	for i := range hits {
 		hit, wheel, mount := &hits[i], &c.wheels[i], &mounts[i]
 		if !hit.hit {
@@ -106,10 +107,12 @@ func (c *car) pressWheels(hits *[4]wheelHit, throttle float32, firstTick bool, f
 			impulse, moment = impulse.Add(lift), moment.Add(arm.Cross(lift))
 		}
 
-		side := axle.Sub(normal.Scale(mul(axle.X, normal.X) + mul(axle.Y, normal.Y)))
-		length := side.Length()
-		side = side.Scale(1 / (length + 1e-12))
-		ahead := side.Cross(normal)
+		if partner := &hits[i&^1]; partner == hit || !partner.hit || partner.normal != normal { // an axle's wheels usually share these
+			side = axle.Sub(normal.Scale(mul(axle.X, normal.X) + mul(axle.Y, normal.Y)))
+			length = side.Length()
+			side = side.Scale(1 / (length + 1e-12))
+			ahead = side.Cross(normal)
+		}
 		sliding, rolling, compliance := side.Dot(atHit), ahead.Dot(atHit), localCompliance(arm, side)
 		if under := hit.under; under != nil {
 			worldArm, worldSide := c.axes.ToWorld(arm), c.axes.ToWorld(side)

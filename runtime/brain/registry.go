@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -96,10 +97,14 @@ func (l *localInstance) answer(b Brain, call *Call) error {
 	if keeps && len(call.Restore) > 0 {
 		keeper.Restore(call.Restore)
 	}
-	call.Observation.Stopwatch = &l.stopwatch
-	l.stopwatch.start()
-	call.Controls = b.Decide(&call.Observation)
-	call.Cost = l.stopwatch.stop()
+	if runtime.GOOS == "wasip1" { // a guest has no real clock, and its host times it
+		call.Controls = b.Decide(&call.Observation)
+	} else {
+		call.Observation.Stopwatch = &l.stopwatch
+		l.stopwatch.start()
+		call.Controls = b.Decide(&call.Observation)
+		call.Cost = l.stopwatch.stop()
+	}
 
 	call.Memory, call.Logits = nil, call.Logits[:0]
 	if explainer, ok := b.(Explainer); ok && call.WantLogits {

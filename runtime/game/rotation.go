@@ -31,11 +31,15 @@ func (r Rotation) Angles() (pitch, yaw, roll float32) {
 }
 
 // ToLocal returns a world direction as its forward (X), right (Y) and up (Z) parts.
-func (r Rotation) ToLocal(direction Vec3) Vec3 {
+func (r *Rotation) ToLocal(direction Vec3) Vec3 {
 	return Vec3{r.Forward.Dot(direction), r.Right.Dot(direction), r.Up.Dot(direction)}
 }
 
 // ToWorld is the inverse of ToLocal.
-func (r Rotation) ToWorld(local Vec3) Vec3 {
-	return r.Forward.Scale(local.X).Add(r.Right.Scale(local.Y)).Add(r.Up.Scale(local.Z))
+func (r *Rotation) ToWorld(local Vec3) Vec3 {
+	return Vec3{ // written out, so that it is small enough to inline
+		float32(r.Forward.X*local.X) + float32(r.Right.X*local.Y) + float32(r.Up.X*local.Z),
+		float32(r.Forward.Y*local.X) + float32(r.Right.Y*local.Y) + float32(r.Up.Y*local.Z),
+		float32(r.Forward.Z*local.X) + float32(r.Right.Z*local.Y) + float32(r.Up.Z*local.Z),
+	}
 }

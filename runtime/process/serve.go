@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -27,6 +28,8 @@ func Serve(module brain.Module) {
 		fmt.Fprintf(os.Stderr, "This is a Dugout plugin. Play it with: dugout play --blue %s\n", os.Args[0])
 		os.Exit(2)
 	}
+	// Decisions come one at a time, and waking a second thread for each message costs more than they do.
+	runtime.GOMAXPROCS(1)
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		os.Exit(0) // the host has gone
@@ -36,7 +39,7 @@ func Serve(module brain.Module) {
 		VersionedPlugins: map[int]plugin.PluginSet{wire.Version: {serviceName: &service{module: module, instances: map[uint64]brain.Instance{}}}},
 		Logger:           hclog.NewNullLogger(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(maxBatchBytes))...)
+			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(maxBatchBytes), grpc.StaticStreamWindowSize(windowBytes), grpc.StaticConnWindowSize(windowBytes))...)
 		},
 	})
 }

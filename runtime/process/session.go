@@ -25,6 +25,8 @@ const (
 	// maxBatchLobbies keeps a batch within maxBatchBytes.
 	maxBatchLobbies = 64
 	maxBatchBytes   = 64 << 20
+	// A fixed window spares each message the pings with which gRPC would size one.
+	windowBytes = 4 << 20
 	// maxTempPath leaves room for a socket's name, which may have only 104 bytes.
 	maxTempPath = 36
 )
@@ -77,7 +79,8 @@ func (s *session) connect(dir string) (pb.Brains_DecideClient, error) {
 		HandshakeConfig: handshake, VersionedPlugins: map[int]plugin.PluginSet{wire.Version: {serviceName: &service{}}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		SkipHostEnv:      true, StartTimeout: startTimeout, UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: dir},
-		Logger: hclog.NewNullLogger(), SyncStdout: s.child, SyncStderr: s.child,
+		GRPCDialOptions: []grpc.DialOption{grpc.WithStaticStreamWindowSize(windowBytes), grpc.WithStaticConnWindowSize(windowBytes)},
+		Logger:          hclog.NewNullLogger(), SyncStdout: s.child, SyncStderr: s.child,
 		RunnerFunc: func(_ hclog.Logger, asked *exec.Cmd, _ string) (runner.Runner, error) {
 			s.child.cmd = exec.Command(path)
 			s.child.cmd.Env = slices.Concat(s.program.options.Env, asked.Env)

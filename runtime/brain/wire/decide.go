@@ -72,18 +72,12 @@ func (c *cursor) header(call *brain.Call, version, pathSlices, restoreBytes *int
 	c.state(&obs.State)
 }
 
-func (c *cursor) path(path []game.BallSlice) {
-	for i := range path {
-		c.vectors(&path[i].Pos, &path[i].Vel, &path[i].AngVel)
-	}
-}
-
 // AppendObservation appends the question in a call.
 func AppendObservation(message []byte, call *brain.Call) []byte {
 	version, pathSlices, restoreBytes := Version, len(call.Observation.BallPath), len(call.Restore)
 	message, c := extend(message, observationBytes+pathSlices*sliceBytes)
 	c.header(call, &version, &pathSlices, &restoreBytes)
-	c.path(call.Observation.BallPath)
+	plain(&c, call.Observation.BallPath)
 	return append(message, call.Restore...)
 }
 
@@ -104,7 +98,7 @@ func ReadObservation(message []byte, call *brain.Call) error {
 		return errors.New("an observation whose lengths do not add up")
 	}
 	obs.BallPath = slices.Grow(obs.BallPath[:0], pathSlices)[:pathSlices]
-	c.path(obs.BallPath)
+	plain(&c, obs.BallPath)
 	call.Restore = slices.Clone(c.rest) // a brain may keep it
 	return nil
 }
@@ -116,7 +110,7 @@ func AppendAction(message []byte, call *brain.Call) []byte {
 	c.controls(&call.Controls)
 	integer(&c, &logits)
 	integer(&c, &memoryBytes)
-	c.list(call.Logits[:logits])
+	plain(&c, call.Logits[:logits])
 	return append(message, call.Memory...)
 }
 
@@ -134,7 +128,7 @@ func ReadAction(message []byte, call *brain.Call) error {
 		return fmt.Errorf("the answer has %d bytes, which does not fit its %d logits and %d bytes of memory", len(message), logits, memoryBytes)
 	}
 	call.Logits = slices.Grow(call.Logits[:0], logits)[:logits]
-	c.list(call.Logits)
+	plain(&c, call.Logits)
 	call.Memory = nil
 	if memoryBytes > 0 {
 		call.Memory = slices.Clone(c.rest)

@@ -2,7 +2,8 @@ package wire
 
 import (
 	"encoding/binary"
-	"math"
+	"slices"
+	"unsafe"
 
 	"github.com/dugout-bots/dugout/runtime/game"
 )
@@ -32,26 +33,26 @@ func (c *cursor) u32(x *uint32) {
 	c.rest = c.rest[4:]
 }
 
-func (c *cursor) floats(all ...*float32) {
-	room := c.rest[:4*len(all)]
-	for i, x := range all {
-		if c.writing {
-			binary.LittleEndian.PutUint32(room[4*i:], math.Float32bits(*x))
-		} else {
-			*x = math.Float32frombits(binary.LittleEndian.Uint32(room[4*i:]))
-		}
-	}
-	c.rest = c.rest[len(room):]
-}
+// littleEndian says that numbers lie in memory as on the wire.
+var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
-func (c *cursor) list(all []float32) {
-	for i := range all {
-		c.floats(&all[i])
+// plain reads or writes values that hold only numbers, with no gaps. Copying them
+// whole matters in a WebAssembly guest, where every call and loop is slow.
+func plain[T float32 | game.BallSlice | stateLayout](c *cursor, values []T) {
+	memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
+	switch room := c.rest[:len(memory)]; {
+	case littleEndian && c.writing:
+		copy(room, memory)
+	case littleEndian:
+		copy(memory, room)
+	case c.writing: // the room has been checked, so these cannot fail
+		_, _ = binary.Encode(room, binary.LittleEndian, slices.Clone(values))
+	default:
+		decoded := make([]T, len(values))
+		_, _ = binary.Decode(room, binary.LittleEndian, decoded)
+		copy(values, decoded)
 	}
-}
-
-func (c *cursor) vectors(a, b, d *game.Vec3) {
-	c.floats(&a.X, &a.Y, &a.Z, &b.X, &b.Y, &b.Z, &d.X, &d.Y, &d.Z)
+	c.rest = c.rest[len(memory):]
 }
 
 func integer[T ~int | ~uint8](c *cursor, x *T) {
@@ -85,10 +86,12 @@ func (c *cursor) flags(all ...*bool) {
 }
 
 func (c *cursor) controls(x *game.Controls) {
-	c.floats(&x.Throttle, &x.Steer, &x.Pitch, &x.Yaw, &x.Roll)
+	axes := [...]float32{x.Throttle, x.Steer, x.Pitch, x.Yaw, x.Roll}
+	plain(c, axes[:])
 	if b := c.rest[:4]; c.writing {
 		b[0], b[1], b[2], b[3] = button(x.Jump), button(x.Boost), button(x.Handbrake), x.Ability
 	} else {
+		x.Throttle, x.Steer, x.Pitch, x.Yaw, x.Roll = axes[0], axes[1], axes[2], axes[3], axes[4]
 		x.Jump, x.Boost, x.Handbrake, x.Ability = b[0] != 0, b[1] != 0, b[2] != 0, b[3]
 	}
 	c.rest = c.rest[4:]
@@ -101,48 +104,9 @@ func button(down bool) byte {
 	return 0
 }
 
-func (c *cursor) state(s *game.State) {
-	long(c, &s.Tick)
-	integer(c, &s.Phase)
-	c.floats(&s.PhaseLeft, &s.Clock)
-	c.flags(&s.Overtime)
-	integer(c, &s.Score[game.Blue])
-	integer(c, &s.Score[game.Orange])
-	integer(c, &s.CarCount)
-	c.vectors(&s.Ball.Pos, &s.Ball.Vel, &s.Ball.AngVel)
-	c.floats(&s.Ball.FrozenFor)
-	c.list(s.Pads[:])
-	for i := range s.Abilities {
-		integer(c, &s.Abilities[i].Kind)
-		c.floats(&s.Abilities[i].Range)
-	}
-	c.skip(4) // so that the cars' 64-bit fields are aligned
-	for i := range s.Cars {
-		if i < s.CarCount {
-			c.car(&s.Cars[i])
-		} else if c.skip(carBytes); !c.writing {
-			s.Cars[i] = game.Car{}
-		}
-	}
-}
-
 func (c *cursor) skip(n int) {
 	if c.writing {
 		clear(c.rest[:n])
 	}
 	c.rest = c.rest[n:]
-}
-
-func (c *cursor) car(x *game.Car) {
-	long(c, &x.LastTouchTick)
-	integer(c, &x.Team)
-	c.flags(&x.OnGround, &x.HullContact, &x.Boosting, &x.Supersonic, &x.Jumping, &x.Flipping,
-		&x.HasJumped, &x.HasDoubleJumped, &x.HasFlipped, &x.Demolished, &x.Flung)
-	c.vectors(&x.Pos, &x.Vel, &x.AngVel)
-	c.vectors(&x.Forward, &x.Right, &x.Up)
-	c.floats(&x.Boost, &x.JumpTime, &x.FlipTime, &x.AirTimeSinceJump, &x.FlipTorque.X, &x.FlipTorque.Y, &x.FlipTorque.Z, &x.RespawnIn)
-	c.list(x.Cooldowns[:])
-	integer(c, &x.Effect.Ability)
-	c.floats(&x.Effect.SecondsLeft, &x.Effect.Anchor.X, &x.Effect.Anchor.Y, &x.Effect.Anchor.Z)
-	c.skip(4)
 }

@@ -54,12 +54,16 @@ func (p *Patch) Box(box *Box, reach float32, found *Contacts) {
 		Centre: m.apply(box.Centre), Half: box.Half, Skin: box.Skin,
 		Axes: game.Rotation{Forward: m.apply(box.Axes.Forward), Right: m.apply(box.Axes.Right), Up: m.apply(box.Axes.Up)},
 	}
+	var arms [8]vec
 	for _, i := range p.faces[:p.count] {
 		f := &faces[i]
 		if f.distance(folded.Centre)-folded.extent(f.normal) >= reach {
 			continue
 		}
-		if contact, ok := f.touchBox(&folded, reach); ok {
+		if arms[0] == (vec{}) {
+			folded.coreCorners(&arms)
+		}
+		if contact, ok := f.touchBox(&folded, &arms, reach); ok {
 			found.add(Contact{Normal: m.apply(contact.Normal), Distance: contact.Distance, Point: m.apply(contact.Point)})
 		}
 	}
@@ -72,12 +76,21 @@ func (p *Patch) Box(box *Box, reach float32, found *Contacts) {
 	}
 }
 
-func (f *face) touchBox(box *Box, reach float32) (deepest Contact, found bool) {
-	core := box.Half.Sub(vec{X: box.Skin, Y: box.Skin, Z: box.Skin})
+// coreCorners finds the corners of the box without its skin, from its centre.
+func (b *Box) coreCorners(arms *[8]vec) {
+	ahead, aside, above := b.Axes.Forward.Scale(b.Half.X-b.Skin), b.Axes.Right.Scale(b.Half.Y-b.Skin), b.Axes.Up.Scale(b.Half.Z-b.Skin)
+	for i, level := range [...]vec{ahead.Add(aside), aside.Sub(ahead), ahead.Sub(aside), ahead.Add(aside).Scale(-1)} {
+		arms[i], arms[i+4] = level.Add(above), level.Sub(above)
+	}
+}
+
+func (f *face) touchBox(box *Box, arms *[8]vec, reach float32) (deepest Contact, found bool) {
 	deepest.Distance = reach
-	for corner := range 8 {
-		arm := box.Axes.ToWorld(vec{X: against(core.X, float32(corner&1)), Y: against(core.Y, float32(corner&2)), Z: against(core.Z, float32(corner&4))})
+	for _, arm := range arms {
 		p := box.Centre.Add(arm)
+		if f.distance(p) > deepest.Distance+box.Skin {
+			continue
+		}
 		if distance, _, ok := f.touch(p, deepest.Distance+box.Skin); ok && (f.part == lip || f.part == partAt(p)) {
 			deepest, found = Contact{Normal: f.normal, Distance: distance - box.Skin, Point: arm.Sub(f.normal.Scale(box.Skin))}, true
 		}

@@ -39,6 +39,9 @@ func parts(v vec) [3]float32 { return [3]float32{v.X, v.Y, v.Z} }
 // touchBox clips the edge to the box and leaves along the axis of least overlap.
 func (e *edge) touchBox(box *Box) (deepest Contact, found bool) {
 	rel := e.start.Sub(box.Centre)
+	if across := rel.Cross(e.span); across.Dot(across) > float32(MaxReach*MaxReach*e.span.Dot(e.span)) {
+		return Contact{}, false // its whole line is out of reach
+	}
 	start, span, half := parts(box.Axes.ToLocal(rel)), parts(box.Axes.ToLocal(e.span)), parts(box.Half)
 	enter, leave := float32(0), float32(1)
 	for i := range 3 {

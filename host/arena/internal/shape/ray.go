@@ -25,25 +25,41 @@ func (p *Patch) Gather(centre vec) {
 	}
 }
 
-// Ray returns the first hit of a ray that lies wholly within the patch's reach.
-func (p *Patch) Ray(origin, direction vec, length float32) (distance float32, normal vec, hit bool) {
-	origin, direction = p.mirror.apply(origin), p.mirror.apply(direction)
+// Cast is a ray. A hit shortens it.
+type Cast struct {
+	Origin, Normal vec
+	Length         float32
+	Hit            bool
+}
+
+// Rays finds the first hits of parallel rays that lie wholly within the patch's reach. It spoils their origins.
+func (p *Patch) Rays(direction vec, rays []Cast) {
+	direction = p.mirror.apply(direction)
+	for r := range rays {
+		rays[r].Origin = p.mirror.apply(rays[r].Origin)
+	}
 	for i := range planes {
-		closing := -planes[i].normal.Dot(direction)
-		if height := planes[i].normal.Dot(origin) - planes[i].offset; height >= 0 && height < float32(length*closing) {
-			length, normal, hit = height/closing, planes[i].normal, true
+		plane := &planes[i]
+		closing := -plane.normal.Dot(direction)
+		for r := 0; r < len(rays) && closing > 0; r++ {
+			ray := &rays[r]
+			if height := plane.normal.Dot(ray.Origin) - plane.offset; height >= 0 && height < float32(ray.Length*closing) {
+				ray.Length, ray.Normal, ray.Hit = height/closing, p.mirror.apply(plane.normal), true
+			}
 		}
 	}
 	for _, i := range p.faces[:p.count] {
 		f := &faces[i]
 		closing := -f.normal.Dot(direction)
-		if height := f.distance(origin); height >= 0 && height < float32(length*closing) {
-			if travel := height / closing; f.overshoot(origin.Add(direction.Scale(travel)), 0) <= onSurface {
-				length, normal, hit = travel, f.normal, true
+		for r := 0; r < len(rays) && closing > 0; r++ {
+			ray := &rays[r]
+			if height := f.distance(ray.Origin); height >= 0 && height < float32(ray.Length*closing) {
+				if travel := height / closing; f.overshoot(ray.Origin.Add(direction.Scale(travel)), 0) <= onSurface {
+					ray.Length, ray.Normal, ray.Hit = travel, p.mirror.apply(f.normal), true
+				}
 			}
 		}
 	}
-	return length, p.mirror.apply(normal), hit
 }
 
 // longestRay is longer than the arena's diagonal.
@@ -57,8 +73,9 @@ func Ray(origin, direction vec, length float32) (distance float32, normal vec, h
 	for done := float32(0); done < length; done += stride {
 		start := origin.Add(direction.Scale(done))
 		patch.Gather(start.Add(direction.Scale(stride / 2)))
-		if distance, normal, hit = patch.Ray(start, direction, min(stride+overlap, length-done)); hit {
-			return done + distance, normal, true
+		ray := [1]Cast{{Origin: start, Length: min(stride+overlap, length-done)}}
+		if patch.Rays(direction, ray[:]); ray[0].Hit {
+			return done + ray[0].Length, ray[0].Normal, true
 		}
 	}
 	return 0, vec{}, false
