@@ -40,12 +40,7 @@ func (i *instance) Decide(calls []*brain.Call) error {
 		}
 		i.questions[n].Observation = wire.AppendObservation(i.questions[n].Observation[:0], call)
 	}
-	select {
-	case i.session.waiting <- i:
-	case <-i.session.ctx.Done():
-		return context.Cause(i.session.ctx)
-	}
-	if err := <-i.done; err != nil {
+	if err := i.session.ask(i); err != nil {
 		return err
 	}
 	return i.readAnswers(calls, began)

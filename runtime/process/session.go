@@ -40,7 +40,16 @@ type session struct {
 	client  *plugin.Client
 	brains  pb.BrainsClient
 	waiting chan *instance
+	line    chan *line // it holds the one line while that is free
 	closed  chan struct{}
+}
+
+// line is the stream of decisions, and what its holder reuses.
+type line struct {
+	stream   pb.Brains_DecideClient
+	deadline *time.Timer
+	batch    []*instance
+	request  pb.DecideRequest
 }
 
 func startSession(p *program) (*session, error) {
@@ -52,7 +61,7 @@ func startSession(p *program) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{program: p, waiting: make(chan *instance), closed: make(chan struct{})}
+	s := &session{program: p, waiting: make(chan *instance), line: make(chan *line, 1), closed: make(chan struct{})}
 	s.child = &child{session: s, limit: rate.NewLimiter(outputBytesPerSecond, outputBytesPerSecond), exited: make(chan struct{})}
 	if s.child.family, err = family.New(dir); err != nil {
 		return nil, err
@@ -62,11 +71,14 @@ func startSession(p *program) (*session, error) {
 	if err != nil {
 		s.fail(err)
 	}
-	go s.run(stream)
+	go s.watch()
 	if err != nil {
 		s.close()
 		return nil, context.Cause(s.ctx)
 	}
+	deadline := s.failAfter(p.options.Timeout, "the plugin did not answer")
+	deadline.Stop()
+	s.line <- &line{stream: stream, deadline: deadline}
 	return s, nil
 }
 
@@ -134,25 +146,31 @@ func (s *session) broke(err error) error {
 // close waits until nothing of a failed session is left.
 func (s *session) close() { <-s.closed }
 
-// run sends all the observations that are waiting, from any lobby, as one message.
-func (s *session) run(stream pb.Brains_DecideClient) {
+// watch ends the session when its process does, and then cleans up.
+func (s *session) watch() {
 	defer s.cleanUp()
-	deadline := s.failAfter(s.program.options.Timeout, "the plugin did not answer")
-	deadline.Stop()
-	var batch []*instance
-	var request pb.DecideRequest
-	for s.ctx.Err() == nil {
-		select {
-		case first := <-s.waiting:
-			batch = s.gather(append(batch[:0], first))
-			deadline.Reset(s.program.options.Timeout)
-			s.exchange(stream, batch, &request)
-			deadline.Stop()
-		case <-s.child.exited:
-			_ = s.broke(nil)
-		case <-s.ctx.Done():
-		}
+	select {
+	case <-s.child.exited:
+		_ = s.broke(nil)
+	case <-s.ctx.Done():
 	}
+}
+
+// ask gets an instance its answers. Whichever caller finds the line free sends
+// all the observations that are waiting, from any lobby, as one message.
+func (s *session) ask(i *instance) error {
+	select {
+	case l := <-s.line:
+		l.batch = s.gather(append(l.batch[:0], i))
+		l.deadline.Reset(s.program.options.Timeout)
+		s.exchange(l.stream, l.batch, &l.request)
+		l.deadline.Stop()
+		s.line <- l
+	case s.waiting <- i:
+	case <-s.ctx.Done():
+		return context.Cause(s.ctx)
+	}
+	return <-i.done
 }
 
 func (s *session) gather(batch []*instance) []*instance {

@@ -170,7 +170,7 @@ func (s *seat) forget() {
 
 // shape runs the stages between the held action and the car.
 func (t *Table) shape(s *seat, state *game.State) game.Controls {
-	stages, controls, own := s.stages(), s.held, s.owner() == OwnerBrain
+	stages, controls, own := s.stages(), s.held, s.owner() != OwnerFallback
 	s.previous = s.held
 	if stages.Has(brain.Roles) && t.config.Roles != nil && state.Phase.Live() {
 		if cover, ok := t.config.Roles.Cover(state, s.index); ok {

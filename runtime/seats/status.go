@@ -33,7 +33,7 @@ type Status struct {
 	Swapping bool // a brain is installed and waits for a decision boundary
 
 	Decisions, Late, Faults, Swaps int
-	// Ticks of live play, and those in which the brain's own action reached the car.
+	// Ticks of live play, and those in which the driver's own action reached the car.
 	LiveTicks, PlayedTicks int
 }
 
