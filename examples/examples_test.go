@@ -10,7 +10,6 @@ import (
 
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/series"
-	"github.com/dugout-bots/dugout/host/workshop"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
@@ -50,8 +49,7 @@ func TestBots(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), "My Bot")
 		run(t, t.TempDir(), dugout, "plugin", "new", dir)
 		for _, name := range []string{"bot.wasm", "bot.exe"} {
-			kit.OK(t, workshop.Build(t.Context(), dir, name))
-			kit.Equal(t, "the brain has its folder's name", strings.Contains(run(t, dir, dugout, "plugin", "check", name), "my-bot"), true)
+			kit.Equal(t, "the brain has its folder's name", strings.Contains(run(t, dir, dugout, "plugin", "check", kit.Build(t, dir, name)), "my-bot"), true)
 		}
 	})
 	t.Run("settings", func(t *testing.T) {

@@ -16,10 +16,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dugout-bots/dugout/host/bench"
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/bench"
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/workshop"
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/roster"
-	"github.com/dugout-bots/dugout/host/workshop"
 	"github.com/dugout-bots/dugout/plugins/models"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/text"

@@ -40,6 +40,9 @@ func TestImportsRunOneWay(t *testing.T) {
 		case under(pkg, "plugins", "examples/embed"):
 			return []string{"plugins", "runtime", "abilities", "recovery", "smoothing"}
 		}
+		if under(pkg, "cmd") {
+			return []string{"cmd", "host", "plugins", "runtime"}
+		}
 		return []string{"host", "plugins", "runtime", "abilities", "recovery", "smoothing"}
 	}
 	for line := range strings.Lines(goTool(t, nil, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/workshop"
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/roster"
-	"github.com/dugout-bots/dugout/host/workshop"
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
 

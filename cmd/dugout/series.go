@@ -18,7 +18,7 @@ import (
 )
 
 // playSampleFrames shares no factor with a brain's cadence, so that samples fall on every seat.
-const playSampleFrames = 61
+const playSampleFrames = 127
 
 // seriesRun is what play and certify share.
 type seriesRun struct {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/agones"
 	"github.com/dugout-bots/dugout/host/access"
-	"github.com/dugout-bots/dugout/host/agones"
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/gamebots"

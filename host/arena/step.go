@@ -134,7 +134,7 @@ func (w *World) carTouches(seat int, moving game.SeatSet, touches []touch) []tou
 func (c *car) arenaTouches(near *shape.Patch, found *shape.Contacts, touches []touch) []touch {
 	if near == nil {
 		height := mul(game.Abs(c.axes.Forward.Z), carHalf.X) + mul(game.Abs(c.axes.Right.Z), carHalf.Y) + mul(game.Abs(c.axes.Up.Z), carHalf.Z)
-		if clear := height + 2*carReach; c.centre.Z > clear && c.centre.Z < game.CeilingZ*uu-clear {
+		if margin := height + 2*carReach; c.centre.Z > margin && c.centre.Z < game.CeilingZ*uu-margin {
 			return touches
 		}
 	}

@@ -29,7 +29,8 @@ func TestAFileMeansTheSameHoweverItWasSaved(t *testing.T) {
 	want, windows := kit.Must(readPlay(t, clean))(t), strings.ReplaceAll(clean, "\n", "\r\n")
 	kit.Equal(t, "blue", want.Blue.String(), "nexto:beta=0.5,scripted")
 	for name, content := range map[string]string{
-		"BOM and CRLF": "\ufeff" + windows, "ANSI": strings.ReplaceAll(windows, "é", "\xe9"),
+		"no-break spaces": strings.ReplaceAll(clean, " = ", "\u00a0=\u00a0"),
+		"BOM and CRLF":    "\ufeff" + windows, "ANSI": strings.ReplaceAll(windows, "é", "\xe9"),
 		"UTF-16 LE": kit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows))(t),
 		"UTF-16 BE": kit.Must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(windows))(t),
 		"seconds":   strings.Replace(clean, `"5m"`, "300", 1), "a clock": strings.Replace(clean, "5m", "5:00", 1),

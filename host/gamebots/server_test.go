@@ -57,17 +57,16 @@ func dial(t *testing.T, address string) *client {
 	return &client{t, socket, bufio.NewScanner(socket)}
 }
 
-// ask sends text, and returns the next line that starts as expected.
-func (c *client) ask(text, expected string) string {
+// ask sends text, and reads up to a line that starts as expected.
+func (c *client) ask(text, expected string) {
 	c.t.Helper()
 	kit.Must(io.WriteString(c, text))(c.t)
 	for c.lines.Scan() {
 		if strings.HasPrefix(c.lines.Text(), expected) {
-			return c.lines.Text()
+			return
 		}
 	}
 	c.t.Fatalf("after %.60q the connection ended without %q", text, expected)
-	return ""
 }
 
 func (c *client) isDropped() {

@@ -90,8 +90,10 @@ func (t table) number(slot int) uint32 { return t.GetUint32Slot(flatbuffers.VOff
 func (t table) item(slot, i int) table {
 	return t.at(t.Vector(t.field(slot)) + flatbuffers.UOffsetT(4*i))
 }
-func (t table) vector(slot, index int) game.Vec3 {
-	at := t.Pos + t.field(slot) + flatbuffers.UOffsetT(12*index)
+
+// vector reads from the struct in the first slot.
+func (t table) vector(index int) game.Vec3 {
+	at := t.Pos + t.field(0) + flatbuffers.UOffsetT(12*index)
 	return game.Vec3{X: t.GetFloat32(at), Y: t.GetFloat32(at + 4), Z: t.GetFloat32(at + 8)}
 }
 
@@ -145,9 +147,9 @@ func (c client) chase(indices []uint32) {
 				panic("a packet lacks the receiver's car")
 			}
 			player := packet.item(0, int(index))
-			angles := player.vector(0, 1)
-			car := game.Car{Pos: player.vector(0, 0), Rotation: game.FromAngles(angles.X, angles.Y, angles.Z)}
-			c.put(putInput, object{0: index, 1: inline{1, 3 * car.SteerAngle(packet.item(2, 0).vector(0, 0)), 0, 0, 0, 0}})
+			angles := player.vector(1)
+			car := game.Car{Pos: player.vector(0), Rotation: game.FromAngles(angles.X, angles.Y, angles.Z)}
+			c.put(putInput, object{0: index, 1: inline{1, 3 * car.SteerAngle(packet.item(2, 0).vector(0)), 0, 0, 0, 0}})
 		}
 	}
 }

@@ -195,7 +195,7 @@ func TestEachPadGoesOffAsItselfForBothTeams(t *testing.T) {
 		v.join("a")
 		v.join("b")
 		for pad := range game.PadCount {
-			pos, cars := field.item(0, pad).vector(0, 0), list{{}, {}}
+			pos, cars := field.item(0, pad).vector(0), list{{}, {}}
 			cars[team] = object{0: object{0: object{0: inline{pos.X}, 1: inline{pos.Y}, 2: inline{17}}}, 1: inline{0}}
 			script.put(putState, object{1: cars})
 			v.sync(script)

@@ -75,10 +75,10 @@ func Play(ctx context.Context, settings config.Play, options Options) (*Report, 
 		workers = 1
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	for range min(workers, settings.Matches) {
+	for worker := range min(workers, settings.Matches) {
 		group.Go(func() error {
 			for index := int(s.taken.Add(1)) - 1; index < settings.Matches; index = int(s.taken.Add(1)) - 1 {
-				if err := s.play(ctx, index); err != nil {
+				if err := s.play(ctx, worker, index); err != nil {
 					return err
 				}
 			}
@@ -93,7 +93,7 @@ func Play(ctx context.Context, settings config.Play, options Options) (*Report, 
 	return s.totals.report(), s.recording
 }
 
-func (s *series) play(ctx context.Context, index int) error {
+func (s *series) play(ctx context.Context, worker, index int) error {
 	settings, id := s.settings.Match, strconv.Itoa(index+1)
 	settings.Seed += uint64(index)
 	r, err := roster.New(settings, roster.Options{
@@ -117,7 +117,8 @@ func (s *series) play(ctx context.Context, index int) error {
 		r.Watch(recorder)
 		defer func() { s.recorded(file.Name(), recorder.Close()) }()
 	}
-	if err := s.run(ctx, id, r); err != nil {
+	// A worker keeps its lobby's id, so that a viewer follows it from match to match.
+	if err := s.run(ctx, strconv.Itoa(worker+1), r); err != nil {
 		return err
 	}
 	played.finish(r)

@@ -121,7 +121,7 @@ func TestOnlyChangesNeedTheToken(t *testing.T) {
 		s.expect(401, "token", route, `{}`, "Authorization", "Bearer guess")
 	}
 	s.expect(200, "seats", "GET /v1/lobbies", "")
-	s.connect("1").ask(`{"type": "join"}`, `"joined"`)
+	s.connect().ask(`{"type": "join"}`, `"joined"`)
 }
 
 func TestFilesComeOnlyFromTheConfiguredFolders(t *testing.T) {
@@ -167,7 +167,7 @@ func TestThreeIsPinned(t *testing.T) {
 func TestPrometheusScrapes(t *testing.T) {
 	program, s, dir := kit.Program(t, "prometheus"), newSite(t, ""), t.TempDir()
 	kit.OK(t, s.open(`{}`).SetSpeed(5))
-	s.connect("1").ask(`{"type": "join", "name": "Unbounded"}`, `"joined"`)
+	s.connect().ask(`{"type": "join", "name": "Unbounded"}`, `"joined"`)
 	free := kit.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	kit.OK(t, free.Close())
 	settings := kit.Write(t, dir, "prometheus.yml", fmt.Sprintf("scrape_configs: [{job_name: dugout, scrape_interval: 1s, static_configs: [{targets: ['%s']}]}]", s.address))

@@ -121,3 +121,23 @@ func TestTraceFile(t *testing.T) {
 		kit.Equal(t, want, seen[want], true)
 	}
 }
+
+// BenchmarkFrame is what serve's default tracing adds to a frame of a 3v3 of networks. With -cpu 1 it counts the export and the collector too.
+func BenchmarkFrame(b *testing.B) {
+	collector := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
+	defer collector.Close()
+	b.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.URL)
+	tracing := kit.Must(telemetry.New(b.Context(), telemetry.Options{Prometheus: true, Headless: true}))(b)
+	lobby, note := tracing.Lobby("one"), &seats.Note{Identity: seats.Identity{Name: "nexto"}, Cost: brain.Cost{Start: time.Now(), Infer: 50_000}}
+	for frame := int64(0); b.Loop(); frame++ {
+		lobby.BeginFrame(2*frame, 0)
+		for range 1 + frame%2 {
+			lobby.Note(note)
+		}
+		for range 6 {
+			lobby.Mark()
+		}
+		lobby.EndFrame()
+	}
+	kit.OK(b, tracing.Close())
+}

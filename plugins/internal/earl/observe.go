@@ -20,9 +20,15 @@ const (
 const (
 	isSelf, isMate, isOpponent, isBall, isPad = 0, 1, 2, 3, 4
 
-	Pos, Vel, Forward, Up, AngVel = 5, 8, 11, 14, 17
-
-	boost, Timer, onGround, hasFlip = 20, 21, 22, 23
+	Pos      = 5
+	Vel      = 8
+	Forward  = 11
+	Up       = 14
+	AngVel   = 17
+	boost    = 20
+	Timer    = 21
+	onGround = 22
+	hasFlip  = 23
 )
 
 const (

@@ -61,7 +61,9 @@ func Build(t testing.TB, pkg, name string, flags ...string) string {
 	if filepath.Ext(name) == ".wasm" {
 		cmd.Args, cmd.Env = append(cmd.Args, "-buildmode=c-shared"), append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
 	}
-	cmd.Dir = filepath.Join(Root(), pkg)
+	if cmd.Dir = pkg; !filepath.IsAbs(pkg) {
+		cmd.Dir = filepath.Join(Root(), pkg)
+	}
 	if said, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("building %s: %v\n%s", pkg, err, said)
 	}
@@ -110,7 +112,7 @@ func Equal[T comparable](t testing.TB, what string, got, want T) {
 // Within checks that a value is from low to high.
 func Within[T ~int | ~int64 | ~float32 | ~float64](t testing.TB, what string, got, low, high T) {
 	t.Helper()
-	if !(got >= low && got <= high) {
+	if inside := got >= low && got <= high; !inside {
 		t.Errorf("%s is %v; expected %v to %v", what, got, low, high)
 	}
 }

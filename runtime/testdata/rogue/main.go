@@ -29,6 +29,7 @@ func main() {
 type rogue struct {
 	setup brain.Setup
 	hoard [][]byte
+	work  int
 }
 
 func (*rogue) Info() brain.Info {
@@ -46,16 +47,16 @@ func (r *rogue) Decide(obs *brain.Observation) game.Controls {
 	for obs.State.Tick >= 480 && obs.State.Tick < 600 && r.setup.Options["sin"] != "" {
 		switch r.setup.Options["sin"] {
 		case "tree":
-			tree(60)
+			r.work = tree(60)
 		case "recursion":
-			tree(-1)
+			r.work = tree(-1)
 		case "fill":
 			if r.hoard == nil {
 				r.hoard = [][]byte{make([]byte, 8<<20)}
 			}
 			clear(r.hoard[0])
 		case "hostcalls":
-			time.Now()
+			r.work = time.Now().Second()
 		case "hog":
 			r.hoard = append(r.hoard, make([]byte, 100<<20))
 		case "trap":

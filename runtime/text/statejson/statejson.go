@@ -2,6 +2,7 @@
 package statejson
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,10 +16,13 @@ type Vector game.Vec3
 // MarshalJSON implements json.Marshaler.
 func (v Vector) MarshalJSON() ([]byte, error) { return json.Marshal([3]float32{v.X, v.Y, v.Z}) }
 
+// null is how JavaScript writes NaN. The decoder would take it for 0.
+var null = []byte("null")
+
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Vector) UnmarshalJSON(written []byte) error {
 	var numbers []float32
-	if err := json.Unmarshal(written, &numbers); err != nil || len(numbers) != 3 {
+	if err := json.Unmarshal(written, &numbers); err != nil || len(numbers) != 3 || bytes.Contains(written, null) {
 		return fmt.Errorf("expected a vector of three numbers, not %.40s", written)
 	}
 	*v = Vector{numbers[0], numbers[1], numbers[2]}
@@ -31,7 +35,7 @@ type Controls game.Controls
 // UnmarshalJSON implements json.Unmarshaler.
 func (c *Controls) UnmarshalJSON(written []byte) error {
 	var numbers []float32
-	if err := json.Unmarshal(written, &numbers); err != nil || len(numbers) != 8 {
+	if err := json.Unmarshal(written, &numbers); err != nil || len(numbers) != 8 || bytes.Contains(written, null) {
 		return fmt.Errorf("expected controls as eight numbers, not %.60s", written)
 	}
 	*c = Controls(game.ControlsFromArray([8]float32(numbers)))

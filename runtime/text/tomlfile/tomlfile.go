@@ -3,6 +3,7 @@
 package tomlfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -29,6 +30,10 @@ func Read(path string) (File, error) {
 	content, err := text.ReadFile(path, maxFileBytes)
 	if err == nil && !utf8.Valid(content) {
 		content, err = charmap.Windows1252.NewDecoder().Bytes(content)
+	}
+	// Text copied from a web page has no-break spaces, which TOML allows only in strings and comments.
+	if _, refused := toml.Decode(string(content), &struct{}{}); refused != nil {
+		content = bytes.ReplaceAll(content, []byte("\u00a0"), []byte(" "))
 	}
 	return File{path: path, content: string(content)}, err
 }

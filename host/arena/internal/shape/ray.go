@@ -1,5 +1,7 @@
 package shape
 
+import "github.com/dugout-bots/dugout/runtime/game"
+
 // onSurface is how far outside a face a hit may be, so that no ray slips through a seam.
 const onSurface = 0.5 * UU
 
@@ -66,7 +68,7 @@ func (p *Patch) Rays(direction vec, rays []Cast) {
 const longestRay = 15000 * UU
 
 // Ray returns the first hit of a ray of any length.
-func Ray(origin, direction vec, length float32) (distance float32, normal vec, hit bool) {
+func Ray(origin, direction game.Vec3, length float32) (distance float32, normal game.Vec3, hit bool) {
 	const stride, overlap = 1.9 * MaxReach, UU
 	var patch Patch
 	length = min(length, longestRay)

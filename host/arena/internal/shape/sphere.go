@@ -72,9 +72,10 @@ func Sphere(centre vec, reach float32, found *Contacts) {
 	in := partAt(p)
 	for _, i := range grid.around(p) {
 		f := &faces[i]
-		if f.part == lip {
+		switch f.part {
+		case lip:
 			lipContacts(f.sector, p, reach, m, found)
-		} else if f.part == in {
+		case in:
 			if distance, square, ok := f.touch(p, reach); ok {
 				contact := Contact{Normal: m.apply(f.normal), Distance: distance, Weight: 1}
 				if square {

@@ -77,7 +77,7 @@ func read(readFile fileReader) (b Bundle, err error) {
 	}
 	manifest := string(content)
 	if found := formatPattern.FindStringSubmatch(manifest); found == nil {
-		return b, errors.New(ManifestFile + " is not a manifest of Dugout's")
+		return b, fmt.Errorf("%s is not a manifest of Dugout's", ManifestFile)
 	} else if number(found[1]) > format {
 		return b, fmt.Errorf("%s has format %s, from a newer Dugout; this one reads up to %d", ManifestFile, found[1], format)
 	}
@@ -92,7 +92,7 @@ func read(readFile fileReader) (b Bundle, err error) {
 		return b, err
 	}
 	if fmt.Sprintf("%x", sha256.Sum256(buffer)) != fields["sha256"] {
-		return b, errors.New(ManifestFile + " is damaged: its chunks do not add up to its sha256")
+		return b, fmt.Errorf("%s is damaged: its chunks do not add up to its sha256", ManifestFile)
 	}
 	if b.Tensors, err = cut(tensorPattern.FindAllStringSubmatch(manifest, -1), buffer); err != nil {
 		return b, fmt.Errorf("%s is damaged: %w", ManifestFile, err)
@@ -164,5 +164,5 @@ func (b *Bundle) readGolden(readFile fileReader) error {
 			return nil
 		}
 	}
-	return errors.New(goldenFile + " is damaged: expected an input and an output")
+	return fmt.Errorf("%s is damaged: expected an input and an output", goldenFile)
 }

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/dugout-bots/dugout/host/agones"
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/agones"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 

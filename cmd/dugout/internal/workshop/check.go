@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dugout-bots/dugout/host/bench"
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/bench"
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"

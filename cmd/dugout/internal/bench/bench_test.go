@@ -3,7 +3,7 @@ package bench_test
 import (
 	"testing"
 
-	"github.com/dugout-bots/dugout/host/bench"
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/bench"
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
