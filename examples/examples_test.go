@@ -52,6 +52,10 @@ func TestBots(t *testing.T) {
 			kit.Equal(t, "the brain has its folder's name", strings.Contains(run(t, dir, dugout, "plugin", "check", kit.Build(t, dir, name)), "my-bot"), true)
 		}
 	})
+	t.Run("several", func(t *testing.T) {
+		said := run(t, "", dugout, "plugin", "check", kit.Build(t, "cmd/dugout-brains", "brains.exe"))
+		kit.Equal(t, "each brain is tried", strings.Contains(said, "mlp is not checked") && strings.Contains(said, "brain    scripted \nversion"), true)
+	})
 	t.Run("settings", func(t *testing.T) {
 		kit.Equal(t, "two matches", strings.Contains(run(t, "", dugout, "play", "config/play.toml"), "of 2 matches"), true)
 		for file, lobbies := range map[string]int{"config/serve.toml": 2, "agones/serve.toml": 0} {

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 
 	"github.com/spf13/cobra"
@@ -43,7 +46,7 @@ func newPluginNewCommand() *cobra.Command {
 func newPluginCheckCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "check FILE", Short: "Test a built plugin against the contract, and print its cost", Args: exactly("FILE"),
-		Long:    "Test a built plugin against the contract, and print its cost per decision.\nFILE may have options, as any spec does. A plugin with several brains needs :brain=NAME.",
+		Long:    "Test a built plugin against the contract, and print its cost per decision.\nFILE may have options, as any spec does. Without :brain=NAME, every brain in it is checked.",
 		Example: "  dugout plugin check mybot.wasm\n  dugout plugin check ./dugout-brains:brain=nexto",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			spec, err := brain.ParseSpec(args[0])
@@ -55,25 +58,44 @@ func newPluginCheckCommand() *cobra.Command {
 			}
 			brains := catalog.New(catalog.Options{Log: newLog(cmd, slog.LevelInfo)})
 			defer brains.Close()
-			solo, err := brains.OpenSolo(spec)
-			if err != nil {
-				return err
-			}
-			defer solo.Close()
-			out, info := cmd.OutOrStdout(), solo.Info
-			fmt.Fprintf(out, "brain    %s %s\nversion  %s, under %s\ncadence  every %d ticks, with a delay of %d\n",
-				info.Name, info.Version, solo.Module.Version(), solo.Module.Loader(), info.EveryTicks, info.DelayTicks)
-			findings, err := workshop.Check(brains, solo)
-			if err != nil {
-				return failed(fmt.Errorf("the plugin breaks the contract %w", err))
-			}
-			fmt.Fprintf(out, "cost     %.1f µs per decision at the median and %.1f µs at p99, over %d\n",
-				roster.Microseconds(findings.Costs.Quantile(0.5)), roster.Microseconds(findings.Costs.Quantile(0.99)), findings.Costs.Count())
-			for _, note := range findings.Notes {
-				fmt.Fprintln(out, "note    ", note)
-			}
-			fmt.Fprintln(out, "ok")
-			return nil
+			return checkPlugin(cmd.OutOrStdout(), brains, spec)
 		},
 	}
+}
+
+// checkPlugin checks every brain of a plugin that has several, unless the spec chooses one.
+func checkPlugin(out io.Writer, brains *catalog.Catalog, spec brain.Spec) error {
+	solo, err := brains.OpenSolo(spec)
+	if err == nil {
+		return checkBrain(out, brains, solo)
+	}
+	var failures error
+	for _, spec.Options["brain"] = range workshop.Offered(err) {
+		solo, refusal := brains.OpenSolo(spec)
+		if refusal != nil {
+			fmt.Fprintf(out, "brain    %s is not checked: %v\n\n", spec.Options["brain"], refusal)
+			continue
+		}
+		err, failures = nil, errors.Join(failures, checkBrain(out, brains, solo))
+		fmt.Fprintln(out)
+	}
+	return cmp.Or(err, failures)
+}
+
+func checkBrain(out io.Writer, brains *catalog.Catalog, solo *catalog.Solo) error {
+	defer solo.Close()
+	info := solo.Info
+	fmt.Fprintf(out, "brain    %s %s\nversion  %s, under %s\ncadence  every %d ticks, with a delay of %d\n",
+		info.Name, info.Version, solo.Module.Version(), solo.Module.Loader(), info.EveryTicks, info.DelayTicks)
+	findings, err := workshop.Check(brains, solo)
+	if err != nil {
+		return failed(fmt.Errorf("%s breaks the contract %w", info.Name, err))
+	}
+	fmt.Fprintf(out, "cost     %.1f µs per decision at the median and %.1f µs at p99, over %d\n",
+		roster.Microseconds(findings.Costs.Quantile(0.5)), roster.Microseconds(findings.Costs.Quantile(0.99)), findings.Costs.Count())
+	for _, note := range findings.Notes {
+		fmt.Fprintln(out, "note    ", note)
+	}
+	fmt.Fprintln(out, "ok")
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dugout-bots/dugout/cmd/dugout/internal/bench"
 	"github.com/dugout-bots/dugout/host/catalog"
@@ -17,6 +18,12 @@ type Findings struct {
 	Costs seats.Histogram
 	// Notes are what is allowed, but probably not meant.
 	Notes []string
+}
+
+// Offered returns the brains that a plugin with several named when it was not told which to play.
+func Offered(refusal error) []string {
+	_, names, _ := strings.Cut(refusal.Error(), ":brain=NAME with one of ")
+	return strings.FieldsFunc(names, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 // Check asks a brain about the states of real matches of several sizes, from
