@@ -4,11 +4,11 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -73,10 +73,16 @@ func New(options Options) *Catalog {
 	return c
 }
 
-// buildVersion stands for the code of the built-in brains.
+// buildVersion stands for the code of the built-in brains. The start of a Go
+// program holds its build ID, which is a hash of all the rest.
 func buildVersion() string {
-	info, _ := debug.ReadBuildInfo()
-	return brain.ContentHash(fmt.Append(nil, info))
+	start := make([]byte, 64<<10)
+	path, _ := os.Executable() // without it, every build has the same version
+	if program, err := os.Open(path); err == nil {
+		_, _ = io.ReadFull(program, start)
+		_ = program.Close()
+	}
+	return brain.ContentHash(start)
 }
 
 // Close frees the loaders.
