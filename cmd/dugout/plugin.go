@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -69,17 +68,21 @@ func checkPlugin(out io.Writer, brains *catalog.Catalog, spec brain.Spec) error 
 	if err == nil {
 		return checkBrain(out, brains, solo)
 	}
-	var failures error
-	for _, spec.Options["brain"] = range workshop.Offered(err) {
+	var results []error
+	for _, name := range workshop.Offered(err) {
+		spec.Options["brain"] = name
 		solo, refusal := brains.OpenSolo(spec)
 		if refusal != nil {
-			fmt.Fprintf(out, "brain    %s is not checked: %v\n\n", spec.Options["brain"], refusal)
+			fmt.Fprintf(out, "brain    %s is not checked: %v\n\n", name, refusal)
 			continue
 		}
-		err, failures = nil, errors.Join(failures, checkBrain(out, brains, solo))
+		results = append(results, checkBrain(out, brains, solo))
 		fmt.Fprintln(out)
 	}
-	return cmp.Or(err, failures)
+	if len(results) == 0 {
+		return err
+	}
+	return errors.Join(results...)
 }
 
 func checkBrain(out io.Writer, brains *catalog.Catalog, solo *catalog.Solo) error {
