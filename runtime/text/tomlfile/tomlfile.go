@@ -3,7 +3,6 @@
 package tomlfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -32,10 +31,13 @@ func Read(path string) (File, error) {
 		content, err = charmap.Windows1252.NewDecoder().Bytes(content)
 	}
 	// Text copied from a web page has no-break spaces, which TOML allows only in strings and comments.
-	if _, refused := toml.Decode(string(content), &struct{}{}); refused != nil {
-		content = bytes.ReplaceAll(content, []byte("\u00a0"), []byte(" "))
+	written := string(content)
+	if plain := strings.ReplaceAll(written, "\u00a0", " "); plain != written {
+		if _, refused := toml.Decode(written, &struct{}{}); refused != nil {
+			written = plain
+		}
 	}
-	return File{path: path, content: string(content)}, err
+	return File{path: path, content: written}, err
 }
 
 // Decode fills the fields of into that the file sets. A key that T does not
