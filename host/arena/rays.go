@@ -22,7 +22,7 @@ func (w *World) castWheelRays(c *car, patch *shape.Patch, hits *[4]wheelHit) {
 	if patch != nil {
 		var rays [4]shape.Cast
 		for i := range rays {
-			rays[i].Origin, rays[i].Length = c.pos.Add(c.axes.ToWorld(mounts[i].at)), mounts[i].rayLength
+			rays[i].Origin, rays[i].Length = c.mountPoint(i), mounts[i].rayLength
 		}
 		patch.Rays(c.axes.Up.Scale(-1), rays[:])
 		for i := range rays {
