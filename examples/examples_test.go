@@ -19,11 +19,7 @@ func run(t *testing.T, dir, program string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir = dir
-	said, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s %v: %v\n%s", program, args, err, said)
-	}
-	return string(said)
+	return kit.Run(t, cmd)
 }
 
 func TestBots(t *testing.T) {

@@ -20,11 +20,7 @@ func under(pkg string, prefixes ...string) bool {
 func goTool(t *testing.T, env []string, args ...string) string {
 	cmd := exec.CommandContext(t.Context(), "go", args...)
 	cmd.Dir, cmd.Env = kit.Root(), append(os.Environ(), env...)
-	said, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("go %v: %v\n%.2000s", args, err, said)
-	}
-	return string(said)
+	return kit.Run(t, cmd)
 }
 
 func TestImportsRunOneWay(t *testing.T) {

@@ -64,10 +64,18 @@ func Build(t testing.TB, pkg, name string, flags ...string) string {
 	if cmd.Dir = pkg; !filepath.IsAbs(pkg) {
 		cmd.Dir = filepath.Join(Root(), pkg)
 	}
-	if said, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("building %s: %v\n%s", pkg, err, said)
-	}
+	Run(t, cmd)
 	return output
+}
+
+// Run returns what a command prints, or ends the test if it fails.
+func Run(t testing.TB, cmd *exec.Cmd) string {
+	t.Helper()
+	said, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s in %q: %v\n%.4000s", cmd, cmd.Dir, err, said)
+	}
+	return string(said)
 }
 
 // Must returns a function that gives the value, or ends the test on the error: Must(os.Open(name))(t).
