@@ -112,6 +112,20 @@ func TestLockstep(t *testing.T) {
 	kit.Equal(t, "ticks in five turns", l.Status().Tick-first, 60)
 }
 
+func TestAClientThatNeverReadsIsDropped(t *testing.T) {
+	l, address, _ := serve(t, "")
+	c := dial(t, address)
+	c.ask("CONF {VisionTime 0.02}\nINIT\n", "END")
+	l.Pause(true)
+	before, first := kit.HeapBytes(), l.Status().Tick
+	for range 25 { // batches of many times what the socket and the queue hold
+		kit.OK(t, l.Step(1200))
+	}
+	kit.Equal(t, "ticks", l.Status().Tick-first, 25*1200)
+	c.isDropped()
+	kit.Within(t, "the heap", kit.HeapBytes(), 0, before+maxQueuedBytes)
+}
+
 func TestControlFollowsTheToken(t *testing.T) {
 	l, bots, address := serve(t, "secret")
 	wrong := dial(t, address)

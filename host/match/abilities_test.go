@@ -44,6 +44,19 @@ func TestAGrappleIsRealMotion(t *testing.T) {
 	kit.Equal(t, "the effect during the cooldown", g.State.Cars[0].Effect.Ability, 0)
 }
 
+// The phase is what tells a brain of a kickoff.
+func TestAFreezeOnTheCentreSpotStaysOpenPlay(t *testing.T) {
+	g := inPlay(t, "freeze")
+	putCar(g, 0, parked(0, -1000, math.Pi/2))
+	putBall(g, game.Vec3{Z: game.BallRestZ}, game.Vec3{})
+	step(g, 1, fire)
+	kit.Within(t, "the seconds for which the ball is frozen", g.State.Ball.FrozenFor, 1, 2)
+	for range 3 * game.TickHz {
+		step(g, 1)
+		kit.Equal(t, "the phase", g.State.Phase, game.Play)
+	}
+}
+
 func TestAFreezeEndsCleanly(t *testing.T) {
 	for name, end := range map[string]func(*match.Game){
 		"its time": func(g *match.Game) { step(g, 2*game.TickHz) },

@@ -102,6 +102,20 @@ func TestAStalledCollectorHoldsNothingUp(t *testing.T) {
 	kit.Eventually(t, "a request to the collector", asked.Load)
 }
 
+func TestADeadCollectorHoldsNothingUp(t *testing.T) {
+	var asked atomic.Bool
+	collector := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		asked.Store(true)
+		panic(http.ErrAbortHandler) // it hangs up without a word
+	}))
+	defer collector.Close()
+	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.URL)
+	play(t, telemetry.Options{})
+	kit.Eventually(t, "a request to the collector", asked.Load)
+	collector.Close()
+	play(t, telemetry.Options{}) // and now nothing listens
+}
+
 func TestTraceFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "trace.json")
 	play(t, telemetry.Options{TraceFile: path, Headless: true})
