@@ -70,6 +70,30 @@ func (w *World) SetCar(seat int, from *game.Car, hidden Hidden) {
 	w.cars[seat] = c
 }
 
+// AdjustCar gives a car the pose, the motion and the boost of from, by the rules of Set.
+// Everything else, such as a jump in progress, goes on. A value that Read would give already is left exactly as it is.
+func (w *World) AdjustCar(seat int, from *game.Car) {
+	c := &w.cars[seat]
+	moved, turned := from.Pos != toUU(c.pos), from.Rotation != c.axes
+	if moved {
+		c.pos = fromUU(finite(from.Pos))
+	}
+	if turned {
+		c.axes = orthonormal(from.Rotation)
+		c.attitude = quaternionOf(c.axes)
+	}
+	if moved || turned {
+		c.keepInside(midField)
+	}
+	if from.Vel != toUU(c.vel) {
+		c.vel = fromUU(finite(from.Vel).Limit(game.BallMaxSpeed))
+	}
+	if from.AngVel != c.spin {
+		c.spin = finite(from.AngVel).Limit(maxSetSpin)
+	}
+	c.boost = bounded(from.Boost, 0, game.MaxBoost)
+}
+
 func bounded(x, low, high float32) float32 {
 	if !game.IsFinite(x) {
 		return 0

@@ -51,13 +51,6 @@ type Input struct {
 	Edit     *Edit
 }
 
-// Edit moves bodies before a tick.
-type Edit struct {
-	Ball  bool
-	Cars  game.SeatSet
-	State game.State // where they go
-}
-
 // Game is the arena under the rules, with no brains: a pure function of its
 // setup and inputs. It must not be copied.
 type Game struct {
@@ -116,7 +109,7 @@ func roundAxis(x float32) float32 {
 	return float32(x+rounder) - rounder
 }
 
-// Step runs one tick. It leaves in input the controls that it really used.
+// Step runs one tick. It leaves in input the controls and the edit that it really used.
 func (g *Game) Step(input *Input) { g.step(input, nil) }
 
 func (g *Game) step(input *Input, tracer *telemetry.Lobby) {
@@ -127,7 +120,8 @@ func (g *Game) step(input *Input, tracer *telemetry.Lobby) {
 	}
 	for seat := range state.CarCount {
 		c := &input.Controls[seat]
-		if *c = c.Sanitized(); state.Phase == game.Countdown || state.Phase == game.Ended {
+		*c = c.Sanitized()
+		if state.Phase == game.Countdown || state.Phase == game.Ended {
 			*c = game.Controls{}
 		}
 		c.Throttle, c.Steer = roundAxis(c.Throttle), roundAxis(c.Steer)
@@ -153,22 +147,4 @@ func (g *Game) describe() {
 	g.world.Read(&g.State)
 	g.abilities.Describe(&g.State)
 	g.showClock()
-}
-
-func (g *Game) edit(edit *Edit) {
-	if edit.Ball {
-		g.world.SetBall(edit.State.Ball)
-		if ball := &edit.State.Ball; ball.Pos.Z > game.BallRestZ+1 {
-			g.world.PushBall(ball.Vel, ball.AngVel) // a ball put in the air falls
-		}
-	}
-	for seat := range g.State.CarCount {
-		if edit.Cars.Has(seat) {
-			car := edit.State.Cars[seat]
-			car.Team = g.State.Cars[seat].Team
-			g.abilities.End(seat, &g.world)
-			g.world.SetCar(seat, &car, arena.Hidden{})
-		}
-	}
-	g.describe()
 }

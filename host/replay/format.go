@@ -60,6 +60,8 @@ type change struct {
 	Ball    bool         `json:"ball,omitempty"`
 	Cars    game.SeatSet `json:"cars,omitempty"`
 	State   []byte       `json:"state,omitempty"` // in version 1 of the plugin wire format
+	// Parts is match.Edit's. Where it is absent, each of Cars was replaced whole.
+	Parts [game.MaxCars]match.CarParts `json:"parts,omitzero"`
 }
 
 // The codecs are shared, since one for each lobby would take more memory than the lobby.

@@ -115,7 +115,7 @@ func (r *Recorder) noteChanges(g *match.Game, input *match.Input) {
 	if input.Changed != 0 || input.Edit != nil {
 		c := change{At: len(s.checks), Changed: input.Changed}
 		if edit := input.Edit; edit != nil {
-			c.Ball, c.Cars, c.State = edit.Ball, edit.Cars, wire.AppendState(nil, &edit.State)
+			c.Ball, c.Cars, c.Parts, c.State = edit.Ball, edit.Cars, edit.Parts, wire.AppendState(nil, &edit.State)
 		}
 		s.notes.Changes = append(s.notes.Changes, c)
 	}

@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"cmp"
+
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/runtime/brain/wire"
 )
@@ -45,6 +47,9 @@ func (s *segment) next(at, cars int) (input match.Input, err error) {
 	s.notes.Changes, input.Changed = s.notes.Changes[1:], c.Changed
 	if c.State != nil {
 		input.Edit = &match.Edit{Ball: c.Ball, Cars: c.Cars}
+		for seat, parts := range c.Parts {
+			input.Edit.Parts[seat] = cmp.Or(parts, match.WholeCar)
+		}
 		err = wire.ReadState(c.State, &input.Edit.State)
 	}
 	return input, err
