@@ -3,6 +3,7 @@ package examples_test
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -42,8 +43,11 @@ func TestBots(t *testing.T) {
 		playsAlone(t, module)
 	})
 	t.Run("new", func(t *testing.T) {
-		dir := filepath.Join(t.TempDir(), "My Bot")
-		run(t, t.TempDir(), dugout, "plugin", "new", dir)
+		first, dir := filepath.Join(t.TempDir(), "My Bot"), filepath.Join(t.TempDir(), "a second person's copy")
+		run(t, t.TempDir(), dugout, "plugin", "new", first)
+		kit.OK(t, os.Rename(first, dir))
+		sdk := run(t, dir, "go", "list", "-m", "-f", "{{.Replace.Path}}", "github.com/dugout-bots/dugout")
+		kit.Equal(t, "the SDK is inside the project", filepath.IsLocal(strings.TrimSpace(sdk)), true)
 		for _, name := range []string{"bot.wasm", "bot.exe"} {
 			kit.Equal(t, "the brain has its folder's name", strings.Contains(run(t, dir, dugout, "plugin", "check", kit.Build(t, dir, name)), "my-bot"), true)
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dugout-bots/dugout/cmd/dugout/internal/bench"
-	"github.com/dugout-bots/dugout/cmd/dugout/internal/workshop"
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/plugintools"
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/plugins/models"
@@ -133,7 +133,7 @@ func measureTraces(path string) (map[string]float64, error) {
 }
 
 func (r *benchReport) measureLoaders(ctx context.Context, brains *catalog.Catalog, sdk string) error {
-	source, sourceErr := workshop.FindSource(sdk)
+	source, sourceErr := plugintools.FindSource(sdk)
 	dir, err := os.MkdirTemp("", "dugout-bench-")
 	defer func() { _ = os.RemoveAll(dir) }()
 	if err = cmp.Or(sourceErr, err); err != nil {
@@ -141,7 +141,7 @@ func (r *benchReport) measureLoaders(ctx context.Context, brains *catalog.Catalo
 	}
 	for loader, name := range map[brain.Loader]string{brain.Wazero: "brains.wasm", brain.GoPlugin: "brains.exe"} {
 		plugin := filepath.Join(dir, name)
-		if err := workshop.Build(ctx, filepath.Join(source, "cmd", "dugout-brains"), plugin); err != nil {
+		if err := plugintools.Build(ctx, filepath.Join(source, "cmd", "dugout-brains"), plugin); err != nil {
 			return err
 		}
 		cost, err := bench.Match(brains, plugin+":brain="+r.LobbyBrain)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dugout-bots/dugout/cmd/dugout/internal/workshop"
+	"github.com/dugout-bots/dugout/cmd/dugout/internal/plugintools"
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -27,13 +27,13 @@ func newPluginNewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "new DIR", Short: "Write a Go bot that builds as it stands", Args: exactly("DIR"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			source, err := workshop.FindSource(sdk)
+			source, err := plugintools.FindSource(sdk)
 			if err != nil {
 				return err
 			}
-			name, err := workshop.NewProject(args[0], source)
+			name, err := plugintools.NewProject(args[0], source)
 			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "Your bot is main.go, in %s.\n%s", args[0], workshop.Instructions(name))
+				fmt.Fprintf(cmd.OutOrStdout(), "Your bot is main.go, in %s.\n%s", args[0], plugintools.Instructions(name))
 			}
 			return err
 		},
@@ -69,7 +69,7 @@ func checkPlugin(out io.Writer, brains *catalog.Catalog, spec brain.Spec) error 
 		return checkBrain(out, brains, solo)
 	}
 	var results []error
-	for _, name := range workshop.Offered(err) {
+	for _, name := range plugintools.Offered(err) {
 		spec.Options["brain"] = name
 		solo, refusal := brains.OpenSolo(spec)
 		if refusal != nil {
@@ -90,7 +90,7 @@ func checkBrain(out io.Writer, brains *catalog.Catalog, solo *catalog.Solo) erro
 	info := solo.Info
 	fmt.Fprintf(out, "brain    %s %s\nversion  %s, under %s\ncadence  every %d ticks, with a delay of %d\n",
 		info.Name, info.Version, solo.Module.Version(), solo.Module.Loader(), info.EveryTicks, info.DelayTicks)
-	findings, err := workshop.Check(brains, solo)
+	findings, err := plugintools.Check(brains, solo)
 	if err != nil {
 		return failed(fmt.Errorf("%s breaks the contract %w", info.Name, err))
 	}

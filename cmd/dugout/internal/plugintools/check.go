@@ -1,4 +1,4 @@
-package workshop
+package plugintools
 
 import (
 	"errors"
@@ -38,7 +38,8 @@ func Check(brains *catalog.Catalog, solo *catalog.Solo) (*Findings, error) {
 		}
 		var answers [2][]game.Controls
 		for pass := range answers {
-			if answers[pass], err = ask(solo, calls, &findings.Costs); err != nil {
+			answers[pass], err = ask(solo, calls, &findings.Costs)
+			if err != nil {
 				return nil, fmt.Errorf("in a %dv%d: %w", sizes[0], sizes[1], err)
 			}
 		}
@@ -61,10 +62,10 @@ func ask(solo *catalog.Solo, calls []*brain.Call, costs *seats.Histogram) (answe
 	var memory []byte
 	for i, original := range calls {
 		call := &brain.Call{Observation: original.Observation, Restore: memory, WantMemory: i == len(calls)-2}
-		if err = solo.Instance.Decide([]*brain.Call{call}); err == nil {
-			if axes := call.Controls.Array(); slices.ContainsFunc(axes[:], func(x float32) bool { return !game.IsFinite(x) }) {
-				err = errors.New("the answer has NaN or infinity")
-			}
+		err = solo.Instance.Decide([]*brain.Call{call})
+		axes := call.Controls.Array()
+		if err == nil && slices.ContainsFunc(axes[:], func(x float32) bool { return !game.IsFinite(x) }) {
+			err = errors.New("the answer has NaN or infinity")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("seat %d at tick %d: %w", call.Observation.Seat, call.Observation.State.Tick, err)

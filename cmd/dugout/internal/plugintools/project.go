@@ -1,4 +1,4 @@
-package workshop
+package plugintools
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // NewProject writes a plugin project into an empty or new folder, and returns the brain's name.
-// Dugout's module is not published, so the project points at the clone in source.
+// Dugout's module is not published, so the project gets a copy of the SDK from the clone in source.
 func NewProject(dir, source string) (name string, err error) {
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return "", fmt.Errorf("%s already has files: choose a new or empty folder", dir)
@@ -22,7 +22,7 @@ func NewProject(dir, source string) (name string, err error) {
 		return "", err
 	}
 	name = cmp.Or(strings.Trim(fmt.Sprintf("%.32s", notInName.ReplaceAllString(strings.ToLower(filepath.Base(absolute)), "-")), "-"), "bot")
-	files := map[string]string{".gitignore": fmt.Sprintf("/%s\n*.wasm\n*.exe\n", name), "README.md": "# " + name + "\n\n" + Instructions(name)}
+	files := map[string]string{".gitignore": fmt.Sprintf("/%s\n*.wasm\n*.exe\n", name), "README.md": "# " + name + "\n\n" + Instructions(name) + sdkNote}
 	for to, from := range map[string]string{"main.go": "examples/gobot/main.go", "go.mod": "go.mod", "go.sum": "go.sum"} {
 		content, err := os.ReadFile(filepath.Join(source, from))
 		if err != nil {
@@ -33,7 +33,7 @@ func NewProject(dir, source string) (name string, err error) {
 	files["main.go"] = strings.ReplaceAll(files["main.go"], "gobot", name)
 	// Dugout's own requirements stay, so that the project builds with what is already downloaded.
 	files["go.mod"] = strings.Replace(files["go.mod"], modulePath, "dugout.invalid/"+name, 1) +
-		fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", modulePath, filepath.ToSlash(source))
+		fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => ./%s\n", modulePath, sdkFolder)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
@@ -42,7 +42,7 @@ func NewProject(dir, source string) (name string, err error) {
 			return "", err
 		}
 	}
-	return name, nil
+	return name, copySDK(source, filepath.Join(dir, sdkFolder))
 }
 
 // Instructions says how to build and play a new project.

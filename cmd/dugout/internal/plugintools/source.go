@@ -1,5 +1,5 @@
-// Package workshop starts, builds and checks plugins for their authors.
-package workshop
+// Package plugintools starts, builds and checks plugins for their authors.
+package plugintools
 
 import (
 	"bytes"
