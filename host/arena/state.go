@@ -14,6 +14,7 @@ func (w *World) Read(state *game.State) {
 		out.HasJumped, out.HasDoubleJumped, out.HasFlipped = c.hasJumped, c.hasDoubleJumped, c.hasFlipped
 		out.JumpTime, out.FlipTime, out.AirTimeSinceJump, out.FlipTorque = c.jumpTime, c.flipTime, c.airTimeSinceJump, c.flipTorque
 		out.Demolished, out.RespawnIn = c.demolished, c.respawnIn
+		out.JumpHeld, out.Handbrake, out.HullOnFloor = c.JumpHeld, c.Handbrake, c.hullContact && c.HullNormal.Z > game.FloorNormalZ
 	}
 }
 

@@ -62,8 +62,12 @@ type Car struct {
 
 	OnGround    bool // three or more wheels touch something
 	HullContact bool // the body touches the arena
+	HullOnFloor bool // and the z of the surface's normal there is above FloorNormalZ
 	Boosting    bool
 	Supersonic  bool
+
+	JumpHeld  bool    // jump was pressed on the last tick
+	Handbrake float32 // 0 to 1; it follows the button with a lag
 
 	Jumping, Flipping                      bool    // the force is acting now
 	HasJumped, HasDoubleJumped, HasFlipped bool    // since it last stood on its wheels
@@ -80,6 +84,9 @@ type Car struct {
 	Effect    Effect
 	Flung     bool // an ability threw the car, and it has not yet landed
 }
+
+// FloorNormalZ separates the floor from walls and ramps: it is a slope of about 26°.
+const FloorNormalZ = 0.9
 
 // flipWindowSeconds is how long after a jump a second one is allowed.
 const flipWindowSeconds = 1.25

@@ -34,7 +34,7 @@ type carLayout struct {
 	Ability                                     uint32
 	SecondsLeft                                 float32
 	Anchor                                      game.Vec3
-	_                                           uint32
+	Handbrake                                   float32
 }
 
 const (
@@ -49,6 +49,8 @@ const (
 	hasFlipped
 	demolished
 	flung
+	jumpHeld
+	hullOnFloor
 )
 
 func flag(set bool, bit uint32) uint32 { return uint32(button(set)) * bit }
@@ -95,10 +97,11 @@ func (l *carLayout) take(c *game.Car) {
 	l.LastTouchTick, l.Team = c.LastTouchTick, uint32(c.Team)
 	l.Flags = flag(c.OnGround, onGround) | flag(c.HullContact, hullContact) | flag(c.Boosting, boosting) | flag(c.Supersonic, supersonic) |
 		flag(c.Jumping, jumping) | flag(c.Flipping, flipping) | flag(c.HasJumped, hasJumped) | flag(c.HasDoubleJumped, hasDoubleJumped) |
-		flag(c.HasFlipped, hasFlipped) | flag(c.Demolished, demolished) | flag(c.Flung, flung)
+		flag(c.HasFlipped, hasFlipped) | flag(c.Demolished, demolished) | flag(c.Flung, flung) |
+		flag(c.JumpHeld, jumpHeld) | flag(c.HullOnFloor, hullOnFloor)
 	l.Pos, l.Vel, l.AngVel, l.Forward, l.Right, l.Up = c.Pos, c.Vel, c.AngVel, c.Forward, c.Right, c.Up
 	l.Boost, l.JumpTime, l.FlipTime, l.AirTimeSinceJump = c.Boost, c.JumpTime, c.FlipTime, c.AirTimeSinceJump
-	l.FlipTorque, l.RespawnIn, l.Cooldowns = c.FlipTorque, c.RespawnIn, c.Cooldowns
+	l.FlipTorque, l.RespawnIn, l.Cooldowns, l.Handbrake = c.FlipTorque, c.RespawnIn, c.Cooldowns, c.Handbrake
 	l.Ability, l.SecondsLeft, l.Anchor = uint32(c.Effect.Ability), c.Effect.SecondsLeft, c.Effect.Anchor
 }
 
@@ -108,6 +111,7 @@ func (l *carLayout) give(c *game.Car) {
 	c.OnGround, c.HullContact, c.Boosting, c.Supersonic = f&onGround != 0, f&hullContact != 0, f&boosting != 0, f&supersonic != 0
 	c.Jumping, c.Flipping, c.HasJumped, c.HasDoubleJumped = f&jumping != 0, f&flipping != 0, f&hasJumped != 0, f&hasDoubleJumped != 0
 	c.HasFlipped, c.Demolished, c.Flung = f&hasFlipped != 0, f&demolished != 0, f&flung != 0
+	c.JumpHeld, c.HullOnFloor, c.Handbrake = f&jumpHeld != 0, f&hullOnFloor != 0, l.Handbrake
 	c.Pos, c.Vel, c.AngVel, c.Forward, c.Right, c.Up = l.Pos, l.Vel, l.AngVel, l.Forward, l.Right, l.Up
 	c.Boost, c.JumpTime, c.FlipTime, c.AirTimeSinceJump = l.Boost, l.JumpTime, l.FlipTime, l.AirTimeSinceJump
 	c.FlipTorque, c.RespawnIn, c.Cooldowns = l.FlipTorque, l.RespawnIn, l.Cooldowns

@@ -2,6 +2,7 @@ package wire_test
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -10,13 +11,18 @@ import (
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 
-// fill gives every field that it can reach its own value.
+// spareRoomFields use bytes that the first release left at zero.
+var spareRoomFields = []string{"JumpHeld", "HullOnFloor", "Handbrake"}
+
+// fill gives every field that it can reach its own value, but for spareRoomFields.
 func fill(v reflect.Value, next *int) {
 	*next++
 	switch {
 	case v.Kind() == reflect.Struct:
-		for _, field := range v.Fields() {
-			fill(field, next)
+		for about, field := range v.Fields() {
+			if v.Type() != reflect.TypeFor[game.Car]() || !slices.Contains(spareRoomFields, about.Name) {
+				fill(field, next)
+			}
 		}
 	case v.Kind() == reflect.Array || v.Kind() == reflect.Slice:
 		for i := range v.Len() {
@@ -42,8 +48,11 @@ func fullCall() *brain.Call {
 
 func TestObservationRoundTrip(t *testing.T) {
 	var got brain.Call
-	kit.OK(t, wire.ReadObservation(wire.AppendObservation(nil, fullCall()), &got))
-	if !reflect.DeepEqual(&got, fullCall()) {
+	want := fullCall()
+	cars := &want.Observation.State.Cars
+	cars[0].JumpHeld, cars[1].HullOnFloor, cars[2].Handbrake = true, true, 0.5
+	kit.OK(t, wire.ReadObservation(wire.AppendObservation(nil, want), &got))
+	if !reflect.DeepEqual(&got, want) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -135,5 +135,6 @@ func (c *Car) convert() game.Car {
 		Jumping: c.Jumping, Flipping: c.Flipping, HasJumped: c.HasJumped, HasDoubleJumped: c.HasDoubleJumped, HasFlipped: c.HasFlipped,
 		JumpTime: c.JumpTime, FlipTime: c.FlipTime, AirTimeSinceJump: c.AirTimeSinceJump, FlipTorque: game.Vec3(c.FlipTorque),
 		Demolished: c.Demolished, RespawnIn: c.RespawnTimer,
+		JumpHeld: c.JumpHeld, Handbrake: c.Handbrake, HullOnFloor: c.HullContact && c.HullNormal.Z > game.FloorNormalZ,
 	}
 }
