@@ -20,6 +20,8 @@ type Setup struct {
 	Abilities abilities.Config `json:"abilities"`
 	// Teams, if set, gives each seat's team in place of Sizes' order.
 	Teams []game.Team `json:"teams,omitempty"`
+	// Start, if set, is where the game begins.
+	Start *Start `json:"start,omitempty"`
 	// Custom is a game's own abilities. A replay does not store them.
 	Custom []abilities.Ability `json:"-"`
 }
@@ -81,6 +83,11 @@ func (g *Game) Reset(setup Setup) error {
 	}
 	g.State.Tick, g.rand = setup.StartTick, seed.Fork(refereeStream)
 	g.lineUp()
+	if setup.Start != nil {
+		if err := g.startFrom(setup.Start); err != nil {
+			return err
+		}
+	}
 	g.describe()
 	return nil
 }

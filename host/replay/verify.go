@@ -5,16 +5,24 @@ import (
 
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/runtime/brain/wire"
+	"github.com/dugout-bots/dugout/runtime/game"
 )
 
 // Verify plays the inputs again and returns the game as it ends. If any tick
 // differs from the recording, the error is a *Mismatch.
 func (r *Replay) Verify() (*match.Game, error) {
+	return r.Walk(func(*match.Game, *match.Input, []Driver) bool { return true })
+}
+
+// Walk is Verify with a call after every tick, which is given the tick's input
+// and those who took a seat on it: on the first, everyone. It stops when visit returns false.
+func (r *Replay) Walk(visit func(g *match.Game, input *match.Input, seated []Driver) bool) (*match.Game, error) {
 	g := new(match.Game)
 	if err := g.Reset(r.Setup); err != nil {
 		return nil, err
 	}
 	var s segment
+	var drivers [game.MaxCars]Driver
 	for index := range r.segments {
 		r.load(index, &s)
 		for at, check := range s.checks {
@@ -22,13 +30,33 @@ func (r *Replay) Verify() (*match.Game, error) {
 			if err != nil {
 				return nil, err
 			}
+			seated := s.newDrivers(g.State.Tick, drivers[:len(r.teams)])
 			g.Step(&input)
 			if hash := g.Hash(); uint16(hash) != check || at == len(s.checks)-1 && hash != s.hash {
 				return nil, &Mismatch{g.State.Tick, r.Physics}
 			}
+			if !visit(g, &input, seated) {
+				return g, nil
+			}
 		}
 	}
 	return g, nil
+}
+
+// newDrivers uses up the segment's drivers as far as a tick. It returns those
+// who are not in their seats already, since every segment names them all again.
+func (s *segment) newDrivers(tick int64, current []Driver) (seated []Driver) {
+	for ; len(s.notes.Drivers) > 0 && s.notes.Drivers[0].Tick <= tick; s.notes.Drivers = s.notes.Drivers[1:] {
+		driver := s.notes.Drivers[0]
+		if driver.Seat < 0 || driver.Seat >= len(current) {
+			continue
+		}
+		current[driver.Seat].Tick = driver.Tick
+		if current[driver.Seat] != driver {
+			current[driver.Seat], seated = driver, append(seated, driver)
+		}
+	}
+	return seated
 }
 
 // next uses up the input of the segment's next tick.

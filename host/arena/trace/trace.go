@@ -76,29 +76,20 @@ func parse(line []byte) (*Case, error) {
 	if err := statejson.Decode(line, &written); err != nil {
 		return nil, err
 	}
-	state, err := written.State.Convert()
-	if err != nil {
+	c := &Case{Name: written.Name, Expect: written.Expect, every: written.Every}
+	if err := c.start.Import(&written.State); err != nil {
 		return nil, err
 	}
 	if written.Every < 1 {
 		return nil, fmt.Errorf(`"every" is %d; expected a number of ticks from 1`, written.Every)
-	}
-	c := &Case{Name: written.Name, Expect: written.Expect, every: written.Every}
-	c.start.Set(&state)
-	for seat, car := range written.State.Cars {
-		c.start.SetCar(seat, &state.Cars[seat], arena.Hidden{
-			BoostingTime: car.BoostingTime, SupersonicTime: car.SupersonicTime, Handbrake: car.Handbrake, JumpHeld: car.JumpHeld,
-			AutoFlipping: car.AutoFlipping, AutoFlipTimer: car.AutoFlipTimer, AutoFlipDirection: car.AutoFlipDirection,
-			HullNormal: game.Vec3(car.HullNormal),
-		})
 	}
 	total := 0
 	for _, run := range written.Inputs {
 		if total += run.Ticks; run.Ticks < 0 || run.Ticks > maxTicks || total > maxTicks || total/c.every > maxStates {
 			return nil, fmt.Errorf("a case may have 0 to %d ticks, and record at most %d states", maxTicks, maxStates)
 		}
-		if len(run.Controls) != state.CarCount {
-			return nil, fmt.Errorf("an input has controls for %d cars, but the state has %d", len(run.Controls), state.CarCount)
+		if len(run.Controls) != len(written.State.Cars) {
+			return nil, fmt.Errorf("an input has controls for %d cars, but the state has %d", len(run.Controls), len(written.State.Cars))
 		}
 		next := input{ticks: run.Ticks}
 		for seat, controls := range run.Controls {
