@@ -32,19 +32,44 @@ type Input struct {
 	Took     time.Duration // of a fresh decision, if known
 }
 
-type pilot struct {
-	Pilot
-	who     Identity
-	stages  brain.Stages
-	present bool
+// Outsider is a pilot with what a seat needs to know of it.
+type Outsider struct {
+	Pilot    Pilot
+	Identity Identity
+	Stages   brain.Stages
+	// Release, if set, is called once, when the pilot has lost its seat or will
+	// never get it. It may be called on the loop, so it must not wait.
+	Release func()
 }
 
-// SetPilot gives a seat a pilot from the next tick, or takes it away with nil.
+func (o *Outsider) release() {
+	if o != nil && o.Release != nil {
+		o.Release()
+	}
+}
+
+// pilot is a seat's outsider.
+type pilot struct {
+	Outsider
+	assigned bool // by the operator; otherwise it is a player who joined
+	present  bool // on the last tick
+}
+
+// SetPilot gives a seat a pilot from the next tick, or takes it away with nil. The seat's brains stay as they are.
 func (t *Table) SetPilot(seat int, p Pilot, who Identity, stages brain.Stages) {
-	s := &t.seats[seat]
-	s.pilot.Pilot = p
-	if p != nil {
-		s.pilot.who, s.pilot.stages = who, stages
+	if p == nil {
+		t.seats[seat].setPilot(nil, false)
+	} else {
+		t.seats[seat].setPilot(&Outsider{Pilot: p, Identity: who, Stages: stages}, false)
+	}
+}
+
+func (s *seat) setPilot(next *Outsider, assigned bool) {
+	s.pilot.release()
+	if next == nil { // it keeps its name, because it is the driver until the next tick
+		s.pilot.Pilot, s.pilot.Release = nil, nil
+	} else {
+		s.pilot.Outsider, s.pilot.assigned = *next, assigned
 	}
 }
 
@@ -55,21 +80,22 @@ func (t *Table) Pilot(seat int) Pilot { return t.seats[seat].pilot.Pilot }
 func (t *Table) askPilot(s *seat, state *game.State) (changed bool) {
 	var input Input
 	if s.pilot.Pilot != nil {
-		input = s.pilot.Steer(state, s.index)
+		input = s.pilot.Pilot.Steer(state, s.index)
 	}
 	present := input.Presence != Absent
-	if changed = present != s.pilot.present; changed {
+	changed = present != s.pilot.present
+	if changed {
 		s.pilot.present = present
-		s.forget()
+		s.dropQuestions()
 	}
 	if present {
 		s.held = input.Controls.Sanitized()
 	}
 	switch input.Presence {
 	case Fresh:
-		t.notify(Decided, s, &s.pilot.who, brain.Cost{Start: time.Now().Add(-input.Took), Transport: input.Took}, nil)
+		t.notify(Decided, s, &s.pilot.Identity, brain.Cost{Start: time.Now().Add(-input.Took), Transport: input.Took}, nil)
 	case Overdue:
-		t.notify(Late, s, &s.pilot.who, brain.Cost{}, nil)
+		t.notify(Late, s, &s.pilot.Identity, brain.Cost{}, nil)
 	}
 	return changed
 }

@@ -1,202 +1,147 @@
 package seats
 
 import (
-	"errors"
-	"slices"
+	"sync/atomic"
 
-	"github.com/dugout-bots/dugout/abilities"
 	"github.com/dugout-bots/dugout/recovery"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/smoothing"
 )
 
-const (
-	// maxSilenceTicks is how long after an observation a seat may go without any answer in time.
-	maxSilenceTicks = game.TickHz / 5
-	// wakeSeconds before the end of a countdown, brains start to decide.
-	wakeSeconds = 0.3
-)
-
-var errTooSlow = errors.New("no answer came in time for 0.2 s")
-
+// seat is the record of one car's drivers. The first of these that can drive
+// does: the pilot, the active brain, the fallback.
 type seat struct {
 	index int
 	seed  game.Rand
 	team  game.Team
 	rank  int // among its team's seats
 
-	bound, next *binding
-	farewell    bool   // the bound brain has been asked for its memory
-	memory      []byte // for the next decision to restore
-	fallback    fallback
-	pilot       pilot
+	pilot pilot
+	// assigned is the operator's brain. It stays loaded beneath a stand-in, so its return cannot fail.
+	assigned atomic.Pointer[binding]
+	standIn  *binding // for a person, until the match ends
+	// active is the brain that is asked. It becomes wanted() at the next decision boundary.
+	active   *binding
+	fallback fallback
 
-	pending   []*job // oldest first
-	late      bool
-	lateSince int64 // the observation of the first answer of a late streak
+	memoryAsked bool   // the active brain has been asked to save its memory for its successor
+	memory      []byte // for the next decision to restore
+
+	pending    []*question // oldest first
+	lateInARow int
 
 	held     game.Controls // the action chosen
 	previous game.Controls // held, or what a stage drove with instead
 	filter   smoothing.Filter
 	recovery recovery.Controller
-	totals   Status
+
+	totals  Status  // since the table was made
+	drivers Drivers // in this match
 }
+
+// binding is an Assignment whose brain has been started.
+type binding struct {
+	assignment Assignment // never changed, so any goroutine may read it
+	group      *faultGroup
+	info       brain.Info
+	who        Identity
+}
+
+func (s *seat) wanted() *binding {
+	if s.standIn != nil {
+		return s.standIn
+	}
+	return s.assigned.Load()
+}
+
+func (s *seat) swapping() bool { return s.active != s.wanted() }
 
 func (s *seat) owner() Owner {
 	switch {
 	case s.pilot.present:
 		return OwnerPilot
-	case s.bound != nil && s.bound.crew.worker != nil:
+	case s.active != nil && s.active.group.worker != nil:
 		return OwnerBrain
 	}
 	return OwnerFallback
 }
 
-func (s *seat) identity() Identity {
+// driver returns who drives now, in what role, and why.
+func (s *seat) driver() (who *Identity, role Role, reason string) {
 	switch {
+	case s.pilot.present && s.pilot.assigned:
+		return &s.pilot.Identity, RolePilot, "the operator assigned it"
 	case s.pilot.present:
-		return s.pilot.who
-	case s.bound != nil:
-		return s.bound.who
+		return &s.pilot.Identity, RolePilot, "a player joined"
+	case s.active == nil:
+		return &s.fallback.who, RoleFallback, "the seat has no brain"
+	case s.active.group.worker == nil && s.active.group.tooSlow:
+		return &s.fallback.who, RoleFallback, "the brain was too slow"
+	case s.active.group.worker == nil:
+		return &s.fallback.who, RoleFallback, "the brain failed"
+	case s.active.assignment.StandIn:
+		return &s.active.who, RoleStandIn, "the player has left or is silent"
+	case s.active.assignment.Outsider != nil:
+		return &s.active.who, RoleFallback, "the outside bot is not answering"
 	}
-	return Identity{}
+	return &s.active.who, RoleBrain, "the operator assigned it"
 }
 
-func (s *seat) stages() brain.Stages {
-	switch s.owner() {
-	case OwnerPilot:
-		return s.pilot.stages
-	case OwnerBrain:
-		return s.bound.info.Stages
-	}
-	return brain.Standard
+func (s *seat) countTick(tick int64) {
+	who, role, _ := s.driver()
+	s.totals.LiveTicks++
+	s.drivers.add(Share{Role: role, Brain: who.Brain, Version: who.Version, Ticks: 1, FirstTick: tick})
 }
 
-func resting(state *game.State) bool {
-	return !state.Phase.Live() && (state.Phase != game.Countdown || state.PhaseLeft > wakeSeconds)
+func (t *Table) setAssigned(s *seat, b *binding) { t.unbindIfUnused(s, s.assigned.Swap(b)) }
+
+func (t *Table) setStandIn(s *seat, b *binding) {
+	old := s.standIn
+	s.standIn = b
+	t.unbindIfUnused(s, old)
 }
 
-// choose brings s.held up to date, and reports whether the driver changed.
-func (t *Table) choose(s *seat, state *game.State) (changed bool) {
-	changed = t.askPilot(s, state)
-	if s.next != nil && len(s.pending) == 0 && !s.owesMemory() {
-		t.changeOver(s)
-		changed = changed || !s.pilot.present
-	}
-	if s.pilot.present {
-		return changed
-	}
-	if s.owner() == OwnerBrain {
-		if t.onBeat(s, s.bound.info.EveryTicks) && (s.owesMemory() || s.next == nil && !resting(state)) {
-			t.observe(s, state)
-		}
-		t.takeAnswers(s)
-	}
-	if resting(state) {
-		s.held = game.Controls{}
-	} else if s.owner() == OwnerFallback {
-		t.fallBack(s, state)
-	}
-	return changed
+func (t *Table) setActive(s *seat, b *binding) {
+	old := s.active
+	s.active = b
+	t.unbindIfUnused(s, old)
 }
 
-// onBeat staggers decisions, so that two teammates share a frame and no more. The
-// teams are half a beat apart, so that neither sees the other's actions sooner.
-func (t *Table) onBeat(s *seat, everyTicks int) bool {
-	return (t.tick-int64(s.rank+int(s.team)*(everyTicks/2)+2*t.config.StaggerFrames))%int64(everyTicks) == 0
-}
-
-func (t *Table) observe(s *seat, state *game.State) {
-	j := s.bound.crew.worker.newJob()
-	j.seat, j.due = s, t.tick+int64(s.bound.info.DelayTicks)
-	t.fill(&j.call.Observation, s, state, &s.bound.info)
-	j.call.Restore, j.call.WantMemory = s.memory, s.owesMemory()
-	s.memory, s.farewell = nil, s.farewell || j.call.WantMemory
-	s.pending = append(s.pending, j)
-	t.started++
-}
-
-func (t *Table) fill(obs *brain.Observation, s *seat, state *game.State, info *brain.Info) {
-	obs.State, obs.Seat, obs.Previous = *state, s.index, s.previous
-	obs.Rand, obs.BudgetTicks = s.seed.Fork(uint64(state.Tick)), info.DelayTicks
-	if info.Stages.Has(brain.Clamp) {
-		brain.ClampState(&obs.State)
-	}
-	obs.BallPath = obs.BallPath[:0]
-	if info.WantsPrediction && t.config.Predictor != nil {
-		obs.BallPath = slices.Grow(obs.BallPath, brain.PathSlices)[:brain.PathSlices]
-		t.config.Predictor.PredictBall(brain.PathEveryTicks, obs.BallPath)
+func (t *Table) unbindIfUnused(s *seat, b *binding) {
+	if b != nil && b != s.active && b != s.standIn && b != s.assigned.Load() {
+		t.unbind(b)
 	}
 }
 
-func (t *Table) takeAnswers(s *seat) {
-	c := s.bound.crew
-	for len(s.pending) > 0 && s.pending[0].due <= t.tick {
-		j := s.pending[0]
-		if t.await(c, j); c.worker == nil {
-			return // a fault has cleared the seat
-		}
-		s.pending = slices.Delete(s.pending, 0, 1)
-		if j.answered {
-			s.held, s.late = j.call.Controls.Sanitized(), false
-			if j.call.WantMemory {
-				s.memory = j.call.Memory
-			}
-			t.notify(Decided, s, &s.bound.who, j.call.Cost, nil)
-		} else {
-			if !s.late {
-				s.late, s.lateSince = true, j.due-int64(s.bound.info.DelayTicks)
-			}
-			t.notify(Late, s, &s.bound.who, brain.Cost{}, nil)
-		}
-		c.worker.release(j)
+// sharesMemory reports whether the wanted brain takes over what the active one
+// remembers. A stand-in neither gives nor takes any.
+func (s *seat) sharesMemory() bool {
+	next := s.wanted()
+	return next != nil && next.info.Name == s.active.info.Name && !next.assignment.StandIn && !s.active.assignment.StandIn
+}
+
+// owesMemory reports whether the active brain must decide once more, to save its memory for its successor.
+func (s *seat) owesMemory() bool {
+	return s.swapping() && !s.memoryAsked && s.owner() == OwnerBrain && s.sharesMemory()
+}
+
+// changeOver makes the wanted brain the active one. No question may be pending.
+func (t *Table) changeOver(s *seat) {
+	if !s.sharesMemory() {
+		s.memory = nil
 	}
-	if s.late && t.tick-s.lateSince >= maxSilenceTicks {
-		t.fault(c, errTooSlow)
+	t.setActive(s, s.wanted())
+	s.memoryAsked, s.lateInARow = false, 0
+	if s.active != nil {
+		t.notify(Swapped, s, s.active.shownAs(), brain.Cost{}, nil)
 	}
 }
 
-// forget drops the answers that the seat is waiting for.
-func (s *seat) forget() {
-	if s.bound != nil && s.bound.crew.worker != nil {
-		for _, j := range s.pending {
-			s.bound.crew.worker.release(j)
-		}
+// shownAs returns whom the assignment asked for: its outside bot, if it has one, or else its brain.
+func (b *binding) shownAs() *Identity {
+	if outsider := b.assignment.Outsider; outsider != nil && !b.assignment.StandIn {
+		return &outsider.Identity
 	}
-	clear(s.pending)
-	s.pending, s.late = s.pending[:0], false
-}
-
-// shape runs the stages between the held action and the car.
-func (t *Table) shape(s *seat, state *game.State) game.Controls {
-	stages, controls, own := s.stages(), s.held, s.owner() != OwnerFallback
-	s.previous = s.held
-	if stages.Has(brain.Roles) && t.config.Roles != nil && state.Phase.Live() {
-		if cover, ok := t.config.Roles.Cover(state, s.index); ok {
-			controls, s.previous, own = cover, cover, false
-		}
-	}
-	if stages.Has(brain.Smoothing) {
-		controls = s.filter.Apply(controls)
-	}
-	scripted, overridden := t.gate.Override(state, s.index)
-	if overridden {
-		controls, s.previous = scripted, scripted
-	} else if stages.Has(brain.Recovery) {
-		controls, overridden = s.recovery.Apply(state, s.index, t.config.Surfaces, controls)
-	}
-	if overridden || !stages.Has(brain.Smoothing) {
-		s.filter.Reset(controls)
-	}
-	if stages.Has(brain.Triggers) && controls.Ability == 0 {
-		controls.Ability = abilities.Trigger(state, s.index)
-	}
-	if state.Phase.Live() {
-		s.totals.LiveTicks++
-		if own && !overridden {
-			s.totals.PlayedTicks++
-		}
-	}
-	return controls
+	return &b.who
 }

@@ -2,6 +2,10 @@
 // every brain's cadence and delay, applies the stages around it, swaps brains
 // live, and gives a failing brain's seats to a fallback until it has restarted.
 //
+// A Table is the only record of who drives each seat. Every change of driver is
+// a [Change]: [Prepare] does all that can fail, off the loop, and [Table.Install]
+// commits it between two ticks. docs/architecture.md draws a seat's states.
+//
 // It knows no physics and no clock, so any game's loop can drive it.
 package seats
 
@@ -44,12 +48,12 @@ type Roles interface {
 	Cover(state *game.State, seat int) (game.Controls, bool)
 }
 
-// Table is the seats of one lobby. Prepare may be called from any goroutine;
-// everything else belongs to the loop.
+// Table is the seats of one lobby. Assigned may be called from any goroutine;
+// its other methods belong to the loop.
 type Table struct {
 	config Config
 	seats  [game.MaxCars]seat
-	crews  []*crew
+	groups []*faultGroup
 	gate   kickoff.Gate
 	tick   int64
 	note   Note
@@ -71,7 +75,8 @@ func New(config Config) *Table {
 	}
 	t := &Table{config: config, gate: kickoff.New(config.Seed.Fork(game.MaxCars)), patienceLeft: config.Patience}
 	for i := range t.seats {
-		t.seats[i] = seat{index: i, seed: config.Seed.Fork(uint64(i)), filter: smoothing.New(config.Smoothing)}
+		s := &t.seats[i]
+		s.index, s.seed, s.filter = i, config.Seed.Fork(uint64(i)), smoothing.New(config.Smoothing)
 	}
 	return t
 }
@@ -82,8 +87,8 @@ func (t *Table) headless() bool { return t.config.Patience == 0 }
 // for every tick. It returns the seats whose driver has just changed.
 func (t *Table) Control(state *game.State, controls *[game.MaxCars]game.Controls) (changed game.SeatSet) {
 	t.tick = state.Tick
-	for _, c := range t.crews {
-		t.tendCrew(c)
+	for _, g := range t.groups {
+		t.supervise(g)
 	}
 	var scripted, teamed game.SeatSet
 	var sizes [2]int
@@ -92,7 +97,8 @@ func (t *Table) Control(state *game.State, controls *[game.MaxCars]game.Controls
 		s.team = state.Cars[i].Team & 1
 		s.rank = sizes[s.team]
 		sizes[s.team]++
-		if t.choose(s, state) {
+		newDriver := t.choose(s, state)
+		if newDriver {
 			changed = changed.With(i)
 		}
 		stages := s.stages()
@@ -117,23 +123,42 @@ func (t *Table) Control(state *game.State, controls *[game.MaxCars]game.Controls
 // instance, and returns how many decisions the frame started.
 func (t *Table) EndFrame() (started int) {
 	if !t.headless() {
-		for _, c := range t.crews {
-			t.dispatch(c)
+		for _, g := range t.groups {
+			t.dispatch(g)
 		}
 	}
 	started, t.started, t.patienceLeft = t.started, 0, t.config.Patience
 	return started
 }
 
+// NewMatch starts each seat's count of ticks by driver afresh, and ends the
+// stand-ins. Only a person who is driving keeps theirs, for the new match.
+func (t *Table) NewMatch() {
+	for i := range t.seats {
+		s := &t.seats[i]
+		s.drivers = Drivers{}
+		if s.standIn == nil || s.pilot.present && s.pilot.Pilot != nil {
+			continue
+		}
+		t.setStandIn(s, nil)
+		if s.swapping() {
+			s.dropQuestions()
+			t.changeOver(s)
+		}
+	}
+}
+
 // closeGrace is longer than any loader takes to give up on a call.
 const closeGrace = 5 * time.Second
 
-// Close frees every brain, and waits for calls in flight to end.
+// Close frees every brain and pilot, and waits for calls in flight to end.
 func (t *Table) Close() {
 	for i := range t.seats {
-		t.leave(t.seats[i].next)
-		t.leave(t.seats[i].bound)
-		t.seats[i].next, t.seats[i].bound = nil, nil
+		s := &t.seats[i]
+		s.setPilot(nil, false)
+		t.setStandIn(s, nil)
+		t.setAssigned(s, nil)
+		t.setActive(s, nil)
 	}
 	closed := make(chan struct{})
 	go func() {

@@ -2,6 +2,7 @@ package seats
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -9,29 +10,34 @@ import (
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
-// job is one decision. While it is in a batch, its call is the brain's alone.
-type job struct {
+// question is one decision. While it is in a batch, its call is the brain's alone.
+type question struct {
 	call     brain.Call
 	seat     *seat // nil once nobody waits for it
-	due      int64
+	dueTick  int64
+	askedAt  time.Time // only in real time
 	answered bool
 }
 
 // worker runs one instance, a batch at a time.
 type worker struct {
 	instance           brain.Instance
-	queued, sent, free []*job
+	queued, sent, free []*question
 	calls              []*brain.Call
+	// giveUpTick is when the batch in flight becomes a fault. It is never until the batch has made an answer late.
+	giveUpTick int64
 	// In real time a goroutine takes each batch from start and reports on done.
 	start chan struct{}
 	done  chan error
 }
 
-func (t *Table) newWorker(c *crew, instance brain.Instance) *worker {
-	w := &worker{instance: instance}
+const never = math.MaxInt64
+
+func (t *Table) newWorker(g *faultGroup, instance brain.Instance) *worker {
+	w := &worker{instance: instance, giveUpTick: never}
 	if !t.headless() {
 		w.start, w.done = make(chan struct{}, 1), make(chan error, 1)
-		c.busy.Go(func() {
+		g.busy.Go(func() {
 			for range w.start {
 				w.done <- w.decide()
 			}
@@ -49,6 +55,8 @@ func (w *worker) stop() {
 		_ = w.instance.Close()
 	}
 }
+
+func (w *worker) giveUpBy(tick int64) { w.giveUpTick = min(w.giveUpTick, tick) }
 
 func (w *worker) decide() error { return decide(w.instance, w.calls) }
 
@@ -68,93 +76,96 @@ func decide(instance brain.Instance, calls []*brain.Call) error {
 	return nil
 }
 
-func (w *worker) newJob() *job {
-	var j *job
+func (w *worker) newQuestion() *question {
+	var q *question
 	if last := len(w.free) - 1; last >= 0 {
-		j, w.free = w.free[last], w.free[:last]
+		q, w.free = w.free[last], w.free[:last]
 	} else {
-		j = new(job)
+		q = new(question)
 	}
-	j.answered = false
-	w.queued = append(w.queued, j)
-	return j
+	q.answered = false
+	w.queued = append(w.queued, q)
+	return q
 }
 
-// release takes back a job, at once unless the brain has it.
-func (w *worker) release(j *job) {
-	j.seat = nil
-	if i := slices.Index(w.queued, j); i >= 0 {
+// release takes back a question, at once unless the brain has it.
+func (w *worker) release(q *question) {
+	q.seat = nil
+	if i := slices.Index(w.queued, q); i >= 0 {
 		w.queued = slices.Delete(w.queued, i, i+1)
-	} else if !j.answered {
+	} else if !q.answered {
 		return
 	}
-	w.free = append(w.free, j)
+	w.free = append(w.free, q)
 }
 
-// dispatch starts the queued jobs, if the instance is free.
-func (t *Table) dispatch(c *crew) {
-	if t.collect(c); c.worker == nil || len(c.worker.sent) > 0 || len(c.worker.queued) == 0 {
+// dispatch starts the queued questions, if the instance is free.
+func (t *Table) dispatch(g *faultGroup) {
+	t.collect(g)
+	w := g.worker
+	if w == nil || len(w.sent) > 0 || len(w.queued) == 0 {
 		return
 	}
-	w := c.worker
 	w.sent, w.queued, w.calls = w.queued, w.sent, w.calls[:0]
-	for _, j := range w.sent {
-		w.calls = append(w.calls, &j.call)
+	for _, q := range w.sent {
+		w.calls = append(w.calls, &q.call)
 	}
 	if t.headless() {
-		t.finish(c, w.decide())
+		t.finish(g, w.decide())
 	} else {
 		w.start <- struct{}{}
 	}
 }
 
 // collect takes in a batch that has ended.
-func (t *Table) collect(c *crew) {
-	if c.worker != nil && len(c.worker.sent) > 0 {
+func (t *Table) collect(g *faultGroup) {
+	if g.worker != nil && len(g.worker.sent) > 0 {
 		select {
-		case err := <-c.worker.done:
-			t.finish(c, err)
+		case err := <-g.worker.done:
+			t.finish(g, err)
 		default:
 		}
 	}
 }
 
-func (t *Table) finish(c *crew, err error) {
+func (t *Table) finish(g *faultGroup, err error) {
 	if err != nil {
-		t.fault(c, err)
+		t.fault(g, err)
 		return
 	}
-	w := c.worker
-	for _, j := range w.sent {
-		if j.answered = true; j.seat == nil {
-			w.free = append(w.free, j)
+	w := g.worker
+	for _, q := range w.sent {
+		q.answered = true
+		if q.seat == nil {
+			w.free = append(w.free, q)
 		}
 	}
-	w.sent = w.sent[:0]
+	w.sent, w.giveUpTick = w.sent[:0], never
 }
 
-// await returns when the job is answered, its crew has failed, or the frame's
-// patience is spent. Headless, nothing is sent until an answer is needed, which
-// makes the batches as large as the delay allows.
-func (t *Table) await(c *crew, j *job) {
-	if t.collect(c); j.answered {
-		return
-	}
-	for t.dispatch(c); c.worker != nil && !j.answered && t.patienceLeft > 0; {
+// await returns when the question is answered, its group has failed, or the limit
+// has passed. Headless, nothing is sent until an answer is needed, which makes the
+// batches as large as the delay allows.
+func (t *Table) await(g *faultGroup, q *question, limit time.Duration) (waited time.Duration) {
+	t.collect(g)
+	for !q.answered {
+		t.dispatch(g)
+		if g.worker == nil || q.answered || waited >= limit {
+			break
+		}
 		if t.timer == nil {
-			t.timer = time.NewTimer(t.patienceLeft)
+			t.timer = time.NewTimer(limit)
 		}
 		began := time.Now()
-		t.timer.Reset(t.patienceLeft)
+		t.timer.Reset(limit - waited)
 		select {
-		case err := <-c.worker.done:
-			t.finish(c, err)
+		case err := <-g.worker.done:
+			t.finish(g, err)
 		case <-t.timer.C:
-			t.collect(c) // after a stall both are ready
+			t.collect(g) // after a stall both are ready
 		}
 		t.timer.Stop()
-		if t.patienceLeft -= time.Since(began); !j.answered {
-			t.dispatch(c)
-		}
+		waited += time.Since(began)
 	}
+	return waited
 }

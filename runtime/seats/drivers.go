@@ -1,0 +1,99 @@
+package seats
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// Share is the live play that one driver had of a seat.
+type Share struct {
+	Role    Role   `json:"role"`
+	Brain   string `json:"brain"`
+	Version string `json:"version"`
+	Ticks   int    `json:"ticks"`
+	// FirstTick is the one on which it first drove.
+	FirstTick int64 `json:"-"`
+}
+
+const (
+	// Further drivers are counted by role alone, under the name otherDrivers.
+	maxNamedDrivers = 12
+	otherDrivers    = "others"
+	roleCount       = 4
+)
+
+// Drivers counts a seat's ticks of live play by driver, in fixed memory. In JSON it
+// is a list of Shares, each with its "share" of the ticks. The zero value is empty.
+type Drivers struct {
+	shares [maxNamedDrivers + roleCount]Share
+	count  int
+}
+
+func (d *Drivers) add(more Share) {
+	i := d.find(&more)
+	if i < 0 && d.count >= maxNamedDrivers {
+		more.Brain, more.Version = otherDrivers, ""
+		i = d.find(&more)
+	}
+	if i >= 0 {
+		d.shares[i].Ticks += more.Ticks
+	} else if d.count < len(d.shares) { // only JSON with an unknown role can fill it
+		d.shares[d.count] = more
+		d.count++
+	}
+}
+
+func (d *Drivers) find(wanted *Share) int {
+	for i := range d.count {
+		if s := &d.shares[i]; s.Role == wanted.Role && s.Brain == wanted.Brain && s.Version == wanted.Version {
+			return i
+		}
+	}
+	return -1
+}
+
+// Merge adds all that other has counted.
+func (d *Drivers) Merge(other *Drivers) {
+	for _, share := range other.shares[:other.count] {
+		d.add(share)
+	}
+}
+
+// All returns the drivers, in the order in which they first drove.
+func (d Drivers) All() []Share { return slices.Clone(d.shares[:d.count]) }
+
+// Ticks returns the ticks of the drivers in the given roles, or of all if none is given.
+func (d Drivers) Ticks(roles ...Role) (ticks int) {
+	for _, share := range d.shares[:d.count] {
+		if len(roles) == 0 || slices.Contains(roles, share.Role) {
+			ticks += share.Ticks
+		}
+	}
+	return ticks
+}
+
+// MarshalJSON implements json.Marshaler.
+func (d Drivers) MarshalJSON() ([]byte, error) {
+	type entry struct {
+		Share
+		Part float64 `json:"share"`
+	}
+	entries, total := make([]entry, d.count), float64(max(d.Ticks(), 1))
+	for i := range entries {
+		entries[i] = entry{d.shares[i], float64(d.shares[i].Ticks) / total}
+	}
+	return json.Marshal(entries)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (d *Drivers) UnmarshalJSON(data []byte) error {
+	var shares []Share
+	if err := json.Unmarshal(data, &shares); err != nil {
+		return err
+	}
+	*d = Drivers{}
+	for _, share := range shares {
+		d.add(share)
+	}
+	return nil
+}
