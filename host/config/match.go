@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -27,6 +28,7 @@ type Match struct {
 	Abilities abilities.Config `toml:"abilities"`
 	Smoothing smoothing.Config `toml:"smoothing"`
 	Agents    rlbot.Settings   `toml:"agents"`
+	Join      JoinPolicy       `toml:"join"`
 
 	// RLBot, if set, gives the seats and the rules instead.
 	RLBot  *rlbot.Match `toml:"-"`
@@ -116,6 +118,9 @@ func (m *Match) Check(checkSpec func(brain.Spec) error) error {
 	if m.MaxScore < 0 {
 		return at(fmt.Errorf("max_score = %d: expected a number of goals, or 0 for no limit", m.MaxScore), "max_score")
 	}
+	if err := cmp.Or(m.Join, JoinOpen).check(); err != nil {
+		return at(err, "join")
+	}
 	if wrong, ok := errors.AsType[*abilities.SettingError](m.Abilities.Check()); ok {
 		return at(wrong, append([]string{"abilities"}, wrong.Key...)...)
 	}
@@ -128,7 +133,8 @@ func (m *Match) Check(checkSpec func(brain.Spec) error) error {
 // relativeTo returns the spec with its paths taken from dir.
 func relativeTo(dir string, spec brain.Spec) brain.Spec {
 	if spec.IsPath() {
-		if spec.Name = within(dir, spec.Name); !spec.IsPath() {
+		spec.Name = within(dir, spec.Name)
+		if !spec.IsPath() {
 			spec.Name = "." + string(filepath.Separator) + spec.Name
 		}
 	}

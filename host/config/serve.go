@@ -72,7 +72,8 @@ func (s *Serve) Read(path string, override func() error) (File, error) {
 	}
 	for i := range s.Lobbies {
 		lobby := &s.Lobbies[i]
-		if lobby.resolvePaths(dir); lobby.Blue == nil {
+		lobby.resolvePaths(dir)
+		if lobby.Blue == nil {
 			lobby.Blue = s.Blue
 		}
 		if lobby.Orange == nil {
@@ -94,7 +95,8 @@ func (s *Serve) Check(checkSpec func(brain.Spec) error) error {
 	}
 	total := 0
 	for i, lobby := range s.Lobbies {
-		if total += min(max(lobby.Count, 1), mostLobbies+1); lobby.Count < 0 || total > s.MaxLobbies {
+		total += min(max(lobby.Count, 1), mostLobbies+1)
+		if lobby.Count < 0 || total > s.MaxLobbies {
 			return at(fmt.Errorf("lobby %d: expected a count from 1, and at most %d lobbies in all (max_lobbies)", i+1, s.MaxLobbies), "lobby", "count")
 		}
 		if err := CheckID(lobby.ID); err != nil {

@@ -1,5 +1,5 @@
-// Package lobby hosts matches in real time on a bounded pool of workers, seats
-// people in them, and gives a bot the car of anyone who leaves.
+// Package lobby hosts matches in real time on one clock, seats people in them,
+// and gives a bot the car of anyone who leaves.
 package lobby
 
 import (
@@ -34,10 +34,6 @@ var (
 const (
 	// staggerFrames is the cadence of the networks, over which lobbies spread their decisions.
 	staggerFrames = 4
-	// A new lobby is refused once the others use this share of the cores.
-	fullLoad = 0.85
-	// assumedLoad, in cores, stands for a lobby's own until that has been measured.
-	assumedLoad = 0.004
 	// Each rematch takes the next seed, so lobbies start far apart.
 	seedSpacingBits = 20
 )
@@ -54,7 +50,9 @@ type Options struct {
 // Hub is the lobbies of one process. It is safe for concurrent use.
 type Hub struct {
 	options  Options
-	pool     pool
+	clock    clock
+	cpu      processCPU
+	trials   roster.Trials
 	draining atomic.Bool
 
 	mu      sync.Mutex
@@ -65,11 +63,11 @@ type Hub struct {
 	busy    sync.WaitGroup // lobbies that are opening, or not yet freed
 }
 
-// NewHub starts the workers.
+// NewHub starts the clock.
 func NewHub(options Options) *Hub {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	h := &Hub{options: options, opening: map[string]bool{}}
-	h.pool.start(h)
+	h := &Hub{options: options, opening: map[string]bool{}, cpu: processCPU{total: totalCPU}}
+	h.clock.start(h)
 	return h
 }
 
@@ -85,17 +83,18 @@ func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby
 	}
 	r, err := roster.New(settings, roster.Options{
 		ID: id, Catalog: h.options.Catalog, Realtime: true, StaggerFrames: number % staggerFrames,
-		Telemetry: h.options.Telemetry, RLBot: port, Log: h.options.Log,
+		Telemetry: h.options.Telemetry, RLBot: port, Trials: &h.trials, Log: h.options.Log,
 	})
 	if err != nil {
-		h.admit(id, nil)
+		h.start(id, nil)
 		h.busy.Done()
 		return nil, err
 	}
 	l := newLobby(h, id, r)
 	l.awaitAgentsUntil = time.Now().Add(time.Duration(settings.Agents.StartSeconds * float64(time.Second)))
-	l.record()
-	if !h.admit(id, l) {
+	l.record(false)
+	running := h.start(id, l)
+	if !running {
 		l.Close()
 		return nil, ErrClosed
 	}
@@ -135,7 +134,8 @@ func (h *Hub) Play(ctx context.Context, id string, r *roster.Roster, beforeFrame
 	l := newLobby(h, id, r)
 	l.borrowed, l.beforeFrame = true, beforeFrame
 	defer l.Close()
-	if !h.admit(id, l) {
+	running := h.start(id, l)
+	if !running {
 		return ErrClosed
 	}
 	select {
@@ -152,10 +152,7 @@ func (h *Hub) reserve(id string) (reserved string, number int, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	taken := func(id string) bool { return h.opening[id] || h.find(id) != nil }
-	load, cores := float64(len(h.opening)+1)*assumedLoad, float64(runtime.GOMAXPROCS(0))
-	for _, l := range h.lobbies {
-		load += l.meter.cores()
-	}
+	load, cores := h.coresInUse()+assumedCores, float64(runtime.GOMAXPROCS(0))
 	switch {
 	case h.closed || h.draining.Load():
 		return "", 0, fmt.Errorf("%w: it is shutting down", ErrFull)
@@ -175,8 +172,8 @@ func (h *Hub) reserve(id string) (reserved string, number int, err error) {
 	return id, h.opened - 1, nil
 }
 
-// admit ends a reservation, and reports whether the lobby, which may be nil, now runs.
-func (h *Hub) admit(id string, l *Lobby) bool {
+// start ends a reservation, and reports whether the lobby, which may be nil, now runs.
+func (h *Hub) start(id string, l *Lobby) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.opening, id)
@@ -184,6 +181,7 @@ func (h *Hub) admit(id string, l *Lobby) bool {
 		return false
 	}
 	h.lobbies = append(h.lobbies, l)
+	h.busy.Go(l.run)
 	return true
 }
 
@@ -239,7 +237,7 @@ func (h *Hub) Close() {
 	if again {
 		return
 	}
-	h.pool.stop()
+	h.clock.stop()
 	for _, l := range h.Lobbies() {
 		go l.Close()
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -31,8 +32,11 @@ type Person struct {
 	Name string
 	// Key is that of an earlier Player, whose seat it gets back unless another person has had it since.
 	Key string
+	// Ticket is one from Lobby.Ticket. A lobby whose join policy is "token" needs it, or a Key.
+	Ticket string
 	// Seats is those that would do; none stands for all.
-	Seats  game.SeatSet
+	Seats game.SeatSet
+	// Rating chooses the stand-in. Someone who comes back without one keeps their last.
 	Rating ladder.Player
 	// Via names the protocol in reports.
 	Via brain.Loader
@@ -56,119 +60,141 @@ func (l *Lobby) TeamSeats(team game.Team) (set game.SeatSet) {
 	return set
 }
 
-// Join gives a person a bot's seat, in mid-motion. A tier that matches their
-// rating waits beneath them, and drives whenever they have left or are silent.
+// Join gives a person a bot's seat, in mid-motion, if the lobby's join policy lets
+// them in. A tier that matches their rating stands in whenever they have left or
+// are silent, until the match ends. After an error the seats and the ticket are as they were.
 func (l *Lobby) Join(who Person) (*Player, error) {
 	if err := who.Rating.Check(); err != nil {
 		return nil, err
 	}
-	p, returning, err := l.claim(who)
-	if err != nil || returning {
-		return p, err
+	for { // again only if someone else took the seat while its stand-in was loading
+		offered, err := l.offer(who)
+		if err != nil {
+			return nil, err
+		}
+		p := l.newPlayer(who, offered)
+		identity := seats.Identity{Brain: p.Name, Name: "person", Loader: cmp.Or(who.Via, "person")}
+		swap, err := l.roster.PrepareJoin(p.Seat, &seats.Outsider{Pilot: p, Identity: identity, Release: p.dismiss}, brain.Spec{Name: p.rating.StandIn().Spec()})
+		if err != nil {
+			return nil, err
+		}
+		seated := l.commitJoin(who, offered, swap)
+		if seated {
+			l.roster.Log.Info("player joined", "seat", p.Seat, "name", p.Name, "returning", offered.earlier != nil)
+			return p, nil
+		}
+		swap.Discard()
 	}
-	standIn, err := l.roster.Prepare(roster.Seat{Index: p.Seat, Spec: brain.Spec{Name: who.Rating.StandIn().Spec()}})
-	if err == nil {
-		err = l.install(standIn)
-	}
-	if err != nil {
-		l.roster.Log.Warn("no tier stands in for the player; the seat's brain will", "seat", p.Seat, "cause", err)
-	}
-	return p, nil
 }
 
-func (l *Lobby) claim(who Person) (p *Player, returning bool, err error) {
+// admission is the seat that a person may have, and on what grounds.
+type admission struct {
+	seat    int
+	earlier *Player // the same person, if they come back with a key
+	ticket  ticket  // zero if none is needed
+}
+
+func (l *Lobby) offer(who Person) (admission, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.closed {
-		return nil, false, ErrClosed
-	}
-	seat := slices.IndexFunc(l.players[:], func(p *Player) bool {
-		return p != nil && subtle.ConstantTimeCompare([]byte(p.Key), []byte(who.Key)) == 1
-	})
-	if returning = seat >= 0; !returning {
-		if l.hub.draining.Load() {
-			return nil, false, fmt.Errorf("%w: the server is shutting down", ErrNoRoom)
-		}
-		if seat = l.freeSeat(who.Seats); seat < 0 {
-			return nil, false, ErrNoRoom
-		}
-		who.Key = rand.Text()
-	}
-	l.players[seat].dismiss() // an older connection of the same person
-	p = &Player{
-		Seat: seat, Key: who.Key, Name: CleanName(who.Name), gone: make(chan struct{}),
-		silenceTicks: game.Ticks(float32(cmp.Or(who.Silence, defaultSilence).Seconds())),
-	}
-	l.players[seat] = p
-	l.roster.Seats.SetPilot(seat, p, seats.Identity{Brain: p.Name, Name: "person", Loader: cmp.Or(who.Via, "person")}, 0)
-	l.roster.Log.Info("player joined", "seat", seat, "name", p.Name, "returning", returning)
-	return p, returning, nil
+	return l.admit(who)
 }
 
-// freeSeat prefers one that nobody may come back to, and then the team with fewer people.
-func (l *Lobby) freeSeat(wanted game.SeatSet) int {
-	var people [2]int
-	for seat, p := range l.players {
-		if p.connected() {
-			people[l.Team(seat)]++
-		}
+// admit changes nothing. The caller holds l.mu.
+func (l *Lobby) admit(who Person) (a admission, err error) {
+	if l.closed {
+		return a, ErrClosed
 	}
-	best, least := -1, 0
 	for seat := range l.Cars() {
-		p := l.players[seat]
-		if wanted != 0 && !wanted.Has(seat) || p.connected() || p == nil && l.roster.Seats.Pilot(seat) != nil {
-			continue
-		}
-		cost := people[l.Team(seat)]
-		if p != nil {
-			cost += game.MaxCars
-		}
-		if best < 0 || cost < least {
-			best, least = seat, cost
+		if p := l.player(seat); p != nil && subtle.ConstantTimeCompare([]byte(p.Key), []byte(who.Key)) == 1 {
+			return admission{seat: seat, earlier: p}, nil
 		}
 	}
-	return best
+	switch l.roster.JoinPolicy() {
+	case config.JoinOff:
+		return a, errJoinOff
+	case config.JoinToken:
+		a.ticket, err = l.tickets.read(who.Ticket)
+		if err != nil {
+			return a, err
+		}
+	}
+	if l.hub.draining.Load() {
+		return a, fmt.Errorf("%w: the server is shutting down", ErrNoRoom)
+	}
+	wanted := cmp.Or(who.Seats, a.ticket.Seats)
+	if a.ticket.Seats != 0 {
+		wanted &= a.ticket.Seats
+		if wanted == 0 {
+			return a, errors.New("the ticket is for another seat or team")
+		}
+	}
+	a.seat = l.freeSeat(wanted)
+	if a.seat < 0 {
+		return a, ErrNoRoom
+	}
+	return a, nil
+}
+
+func (l *Lobby) newPlayer(who Person, a admission) *Player {
+	p := &Player{
+		Seat: a.seat, Key: rand.Text(), Name: CleanName(who.Name), rating: who.Rating, gone: make(chan struct{}), departures: &l.departures,
+		silenceTicks: game.Ticks(float32(cmp.Or(who.Silence, defaultSilence).Seconds())),
+	}
+	if a.earlier != nil {
+		p.Key, p.rating = a.earlier.Key, cmp.Or(who.Rating, a.earlier.rating)
+	}
+	return p
+}
+
+// commitJoin reports whether the offer still stood.
+func (l *Lobby) commitJoin(who Person, offered admission, swap *roster.Swap) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if now, err := l.admit(who); err != nil || now != offered {
+		return false
+	}
+	if offered.ticket != (ticket{}) {
+		l.tickets.use(offered.ticket)
+	}
+	_ = l.roster.Install(swap) // only an RLBot bot can fail there
+	return true
+}
+
+// player returns the person who has a seat, or had it last, or nil. The caller holds l.mu, and the lobby is open.
+func (l *Lobby) player(seat int) *Player {
+	p, _ := l.roster.Seats.Pilot(seat).(*Player)
+	return p
 }
 
 // Kick removes the person in a seat for good, and reports whether there was one.
 func (l *Lobby) Kick(seat int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.closed || seat < 0 || seat >= len(l.players) || l.players[seat] == nil {
+	if l.closed || seat < 0 || seat >= l.Cars() || l.player(seat) == nil {
 		return false
 	}
-	p := l.players[seat]
-	defer p.dismiss()
-	l.players[seat] = nil
+	connected := l.player(seat).connected()
 	l.roster.Seats.SetPilot(seat, nil, seats.Identity{}, 0)
-	return p.connected()
+	return connected
 }
 
-// dropDisplaced dismisses each person whose seat has gone to an RLBot bot.
-func (l *Lobby) dropDisplaced() {
-	for seat, p := range l.players {
-		if p != nil && l.roster.Seats.Pilot(seat) != seats.Pilot(p) {
-			p.dismiss()
-			l.players[seat] = nil
+// countPlayers returns how many people are connected, and one of them.
+func (l *Lobby) countPlayers() (count int, one *Player) {
+	for seat := range l.Cars() {
+		if p := l.player(seat); p.connected() {
+			count, one = count+1, p
 		}
 	}
-}
-
-// solePlayer returns nil unless exactly one person is connected.
-func (l *Lobby) solePlayer() (sole *Player) {
-	for _, p := range l.players {
-		if p.connected() {
-			if sole != nil {
-				return nil
-			}
-			sole = p
-		}
-	}
-	return sole
+	return count, one
 }
 
 func (l *Lobby) inUse() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return !l.roster.Over() && slices.ContainsFunc(l.players[:], (*Player).connected)
+	if l.closed || l.roster.Over() {
+		return false
+	}
+	count, _ := l.countPlayers()
+	return count > 0
 }

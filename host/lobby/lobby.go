@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/replay"
-	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -24,24 +24,29 @@ type Lobby struct {
 	borrowed    bool // the roster is Play's caller's, for one match
 	beforeFrame func()
 	over, done  chan struct{}
-	queued      atomic.Bool
-	meter       meter
+	wake        chan struct{}
+	missedBeats atomic.Int64 // since it last finished a frame
+	departures  atomic.Int64 // of players
+	costs       frameCosts
 
-	mu       sync.Mutex // held through each frame
+	mu       sync.Mutex // held through each frame, so nothing that waits for a disk, a load or a log may hold it
 	roster   *roster.Roster
 	pace     pace
-	players  [game.MaxCars]*Player
+	tickets  ticketBook
 	watchers []*func(*match.Game)
 	recorder *replay.Recorder
 	closed   bool
 
-	awaitAgentsUntil time.Time
-	framesOver       int
+	awaitAgentsUntil      time.Time
+	framesOver            int
+	departuresBeforeMatch int64
 }
 
 func newLobby(h *Hub, id string, r *roster.Roster) *Lobby {
-	l := &Lobby{ID: id, hub: h, roster: r, over: make(chan struct{}, 1), done: make(chan struct{}), pace: pace{frameTime: match.FrameTime}}
-	l.meter.load.Store(assumedLoad * loadUnits)
+	l := &Lobby{
+		ID: id, hub: h, roster: r, pace: pace{frameTime: match.FrameTime}, tickets: newTicketBook(),
+		wake: make(chan struct{}, 1), over: make(chan struct{}, 1), done: make(chan struct{}),
+	}
 	r.Watch(feed{l})
 	return l
 }
@@ -49,7 +54,7 @@ func newLobby(h *Hub, id string, r *roster.Roster) *Lobby {
 // feed is the lobby as an observer of its match.
 type feed struct{ *Lobby }
 
-func (f feed) Noted(note *seats.Note) { f.meter.deciding += note.Cost.Total() }
+func (f feed) Noted(note *seats.Note) { f.costs.deciding += note.Cost.Total() }
 
 func (f feed) Ticked(g *match.Game, input *match.Input) {
 	if f.recorder != nil {
@@ -88,7 +93,11 @@ func (l *Lobby) Swap(seat int, spec brain.Spec) error {
 	if err != nil {
 		return err
 	}
-	return l.install(swap)
+	err = l.install(swap)
+	if errors.Is(err, ErrClosed) {
+		swap.Discard()
+	}
+	return err
 }
 
 // AwaitSwap returns once a seat has changed over, or the lobby stands still.
@@ -102,10 +111,8 @@ func (l *Lobby) install(swap *roster.Swap) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.closed {
-		swap.Discard()
 		return ErrClosed
 	}
-	defer l.dropDisplaced()
 	return l.roster.Install(swap)
 }
 
@@ -115,47 +122,15 @@ func (l *Lobby) swapping(seat int) bool {
 	return !l.closed && !l.pace.paused && !l.waiting() && l.roster.Seats.Status(seat).Swapping
 }
 
-// Respawn is roster.Roster.Respawn.
-func (l *Lobby) Respawn(described *rlbot.Match) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.closed {
-		return ErrClosed
-	}
-	defer l.dropDisplaced()
-	return l.roster.Respawn(described)
-}
-
-// record starts the recording of the match that is about to begin.
-func (l *Lobby) record() {
-	shelf := l.hub.options.Recordings
-	if shelf == nil {
-		return
-	}
-	file, err := shelf.Create()
-	if err != nil {
-		l.roster.Log.Error("the match is not recorded", "cause", err)
-		return
-	}
-	l.roster.Log.Info("recording", "file", file.Name())
-	l.recorder = replay.Record(file, l.roster.Match, false, l.roster.Log)
-}
-
-func (l *Lobby) finishRecording() {
-	if recorder := l.recorder; recorder != nil {
-		l.recorder = nil
-		l.hub.busy.Go(func() { _ = recorder.Close() }) // it logs its own failures
-	}
-}
-
 // Close ends the lobby and frees its brains.
 func (l *Lobby) Close() {
 	l.mu.Lock()
 	again := l.closed
-	if l.closed = true; !again {
+	l.closed = true
+	if !again {
 		l.finishRecording()
-		for _, p := range l.players {
-			p.dismiss()
+		for seat := range l.Cars() {
+			l.player(seat).dismiss()
 		}
 	}
 	l.mu.Unlock()

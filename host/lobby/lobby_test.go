@@ -153,9 +153,19 @@ func TestAStalledBrainCostsNoLobbyAFrame(t *testing.T) {
 	})
 }
 
+// pretendCPU makes the process use so many cores of the fake clock's time.
+func pretendCPU(t *testing.T, cores float64) {
+	actual := totalCPU
+	t.Cleanup(func() { totalCPU = actual })
+	totalCPU = func() time.Duration {
+		return time.Duration(cores * float64(time.Now().UnixNano()%int64(1000*time.Hour)))
+	}
+}
+
 func TestAFullServerRefuses(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	brains, heavy := sleepers(func(*brain.Observation) time.Duration { return 5 * time.Millisecond })
+	pretendCPU(t, 1)
 	onFakeClock(t, Options{MaxLobbies: 3}, brains, func(t *testing.T, hub *Hub) {
 		open := func(id string) error {
 			_, err := hub.Open(id, heavy, nil)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/dugout-bots/dugout/host/match"
+	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
@@ -22,6 +23,8 @@ type pace struct {
 	next      time.Time // zero while it stands still
 	frameTime time.Duration
 	paused    bool
+	// hurriedFrames is how many more may need an answer to a question from before the last catching up.
+	hurriedFrames int
 }
 
 // catchUp runs the frames that are due by the beat.
@@ -32,13 +35,20 @@ func (l *Lobby) catchUp(beat time.Time) {
 	if behind := beat.Sub(p.next); p.next.IsZero() {
 		p.next = beat
 	} else if behind > maxBacklog {
-		l.meter.timing.Dropped += int64((behind - maxBacklog) / p.frameTime)
+		l.costs.timing.Dropped += int64((behind - maxBacklog) / p.frameTime)
 		p.next = beat.Add(-maxBacklog)
 	}
 	for ; !p.next.After(beat); p.next = p.next.Add(p.frameTime) {
 		if l.closed || p.paused || l.waiting() {
 			p.next = time.Time{}
 			return
+		}
+		if p.next.Before(beat) && p.frameTime >= match.FrameTime {
+			p.hurriedFrames = brain.MaxDelayTicks/match.TicksPerFrame + 1
+		}
+		if p.hurriedFrames > 0 {
+			p.hurriedFrames--
+			l.roster.Seats.GrantDelay(match.TicksPerFrame)
 		}
 		l.frame(p.next)
 	}
@@ -52,7 +62,8 @@ func (l *Lobby) waiting() bool {
 		}
 		l.awaitAgentsUntil = time.Time{}
 	}
-	return l.borrowed && l.roster.Over() || l.solePlayer().holdsLobby()
+	count, player := l.countPlayers()
+	return l.borrowed && l.roster.Over() || count == 1 && player.holdsLobby()
 }
 
 func (l *Lobby) frame(due time.Time) {
@@ -61,20 +72,22 @@ func (l *Lobby) frame(due time.Time) {
 	}
 	began := time.Now()
 	l.roster.Frame(began.Sub(due))
-	l.meter.count(began.Sub(due), time.Since(began))
+	l.costs.count(began.Sub(due), time.Since(began))
+	l.missedBeats.Store(0)
 	if !l.roster.Over() {
 		return
 	}
 	l.finishRecording()
-	if l.framesOver++; l.borrowed {
+	l.framesOver++
+	if l.borrowed {
 		select {
 		case l.over <- struct{}{}:
 		default:
 		}
 	} else if l.framesOver >= rematchFrames && !l.hub.draining.Load() {
-		l.framesOver = 0
+		l.framesOver, l.departuresBeforeMatch = 0, l.departures.Load()
 		l.roster.Rematch()
-		l.record()
+		l.record(true)
 	}
 }
 
@@ -95,7 +108,8 @@ func (l *Lobby) Step(ticks int) error {
 	if l.closed {
 		return ErrClosed
 	}
-	for l.pace.paused = true; ticks >= match.TicksPerFrame; ticks -= match.TicksPerFrame {
+	l.pace.paused = true
+	for ; ticks >= match.TicksPerFrame; ticks -= match.TicksPerFrame {
 		l.frame(time.Now())
 	}
 	if ticks > 0 {

@@ -2,8 +2,10 @@ package lobby
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/seats"
 )
@@ -17,11 +19,13 @@ type Player struct {
 	Key  string // a secret with which to come back
 	Name string
 
+	rating       ladder.Player
 	silenceTicks int
+	departures   *atomic.Int64 // the lobby's count
 	gone         chan struct{}
 
 	mu         sync.Mutex
-	left       bool
+	leftAs     int64 // its number among the lobby's departures; 0 while it is connected
 	controls   game.Controls
 	autopilot  func(*game.Car) game.Controls
 	tapped     game.Controls // buttons pressed since the last tick, even if let go again
@@ -67,10 +71,8 @@ func (p *Player) EndTurn() {
 	p.turnBegan = time.Time{}
 }
 
+// holdsLobby reports whether it is the player's turn. One that has lasted too long ends here.
 func (p *Player) holdsLobby() bool {
-	if p == nil {
-		return false
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.turnBegan.IsZero() && time.Since(p.turnBegan) > maxTurn {
@@ -91,26 +93,29 @@ func (p *Player) dismiss() {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.left {
-		p.left = true
+	if p.leftAs == 0 {
+		p.leftAs = p.departures.Add(1)
 		close(p.gone)
 	}
 }
 
-func (p *Player) connected() bool {
+func (p *Player) connected() bool { return p != nil && p.departure() == 0 }
+
+func (p *Player) departure() int64 {
 	if p == nil {
-		return false
+		return 0
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return !p.left
+	return p.leftAs
 }
 
 // Steer implements seats.Pilot.
 func (p *Player) Steer(state *game.State, seat int) seats.Input {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.quietTicks++; p.left || p.quietTicks > p.silenceTicks {
+	p.quietTicks++
+	if p.leftAs != 0 || p.quietTicks > p.silenceTicks {
 		return seats.Input{}
 	}
 	controls := p.controls

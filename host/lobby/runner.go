@@ -42,3 +42,13 @@ func (r *runner) Stop(bool) {
 		r.lobby = nil
 	}
 }
+
+// Respawn is roster.Roster.Respawn.
+func (l *Lobby) Respawn(described *rlbot.Match) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed {
+		return ErrClosed
+	}
+	return l.roster.Respawn(described)
+}

@@ -114,7 +114,7 @@ func (s *simulation) check(g *match.Game, drivers *seats.Table) {
 		s.fail("an invalid state: %+v", g.State)
 	}
 	for seat := range g.State.CarCount {
-		status, p := drivers.Status(seat), s.lobby.players[seat]
+		status, p := drivers.Status(seat), s.lobby.player(seat)
 		present := p.connected() && p.quietTicks <= p.silenceTicks
 		if present != (status.Owner == seats.OwnerPilot) || status.Brain == "" {
 			s.fail("seat %d is %+v, while its person's presence is %t", seat, status, present)

@@ -113,11 +113,12 @@ func (m *Match) Tick() {
 // Over reports whether the game has ended.
 func (m *Match) Over() bool { return m.Game.State.Phase == game.Ended }
 
-// Rematch starts a new game with the same drivers and the next seed. The tick count goes on.
+// Rematch starts a new game with the next seed, and the same drivers but for stand-ins. The tick count goes on.
 func (m *Match) Rematch() {
 	setup := m.Game.setup
 	setup.Seed, setup.StartTick = setup.Seed+1, m.Game.State.Tick
 	_ = m.Game.Reset(setup) // it has been checked once already
+	m.Seats.NewMatch()
 }
 
 // Close frees the brains.

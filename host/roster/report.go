@@ -24,18 +24,26 @@ type SeatReport struct {
 	P99US    float64 `json:"p99_us"`
 	// PlayedShare is the share of live play in which the brain's own action reached the car.
 	PlayedShare float64 `json:"played_share"`
+
+	// Assigned is the operator's choice, and Role and Reason say who drives now and why.
+	Assigned string     `json:"assigned"`
+	Role     seats.Role `json:"role"`
+	Reason   string     `json:"reason"`
+	// Drivers covers a lobby's present match, or all the matches of a series.
+	Drivers seats.Drivers `json:"drivers"`
 }
 
 // SeatTotals is what a SeatReport is made from.
 type SeatTotals struct {
 	seats.Status
-	team  string
-	costs seats.Histogram
+	team    string
+	costs   seats.Histogram
+	drivers seats.Drivers
 }
 
 // Totals returns a seat's counts so far.
 func (r *Roster) Totals(seat int) SeatTotals {
-	return SeatTotals{r.Seats.Status(seat), r.teams[seat].String(), r.costs[seat]}
+	return SeatTotals{r.Seats.Status(seat), r.teams[seat].String(), r.costs[seat], r.Seats.Drivers(seat)}
 }
 
 // Add counts in the same seat of a later match.
@@ -43,6 +51,8 @@ func (t *SeatTotals) Add(later *SeatTotals) {
 	t.Identity, t.Owner, t.team = later.Identity, later.Owner, later.team
 	t.Decisions, t.Late, t.Faults, t.Swaps = t.Decisions+later.Decisions, t.Late+later.Late, t.Faults+later.Faults, t.Swaps+later.Swaps
 	t.LiveTicks, t.PlayedTicks = t.LiveTicks+later.LiveTicks, t.PlayedTicks+later.PlayedTicks
+	t.Assigned, t.Role, t.Reason = later.Assigned, later.Role, later.Reason
+	t.drivers.Merge(&later.drivers)
 	t.costs.Merge(&later.costs)
 }
 
@@ -53,8 +63,9 @@ func (t *SeatTotals) Report() SeatReport {
 		Decisions: t.Decisions, Late: t.Late, Faults: t.Faults, Swaps: t.Swaps,
 		MedianUS: Microseconds(t.costs.Quantile(0.5)), P99US: Microseconds(t.costs.Quantile(0.99)),
 		PlayedShare: float64(t.PlayedTicks) / float64(max(t.LiveTicks, 1)),
+		Assigned:    t.Assigned.Brain, Role: t.Role, Reason: t.Reason, Drivers: t.drivers,
 	}
-	if tier, ok := strings.CutPrefix(t.Brain, "tier="); ok && t.Owner != seats.OwnerPilot {
+	if tier, ok := strings.CutPrefix(t.Brain, "tier="); ok && t.Owner == seats.OwnerBrain {
 		report.Tier, _, _ = strings.Cut(tier, ":")
 	}
 	return report

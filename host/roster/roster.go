@@ -1,5 +1,6 @@
 // Package roster fills a match's seats from its settings, with brains and RLBot
-// bots alike, and changes them while it runs.
+// bots alike, and changes them while it runs. It turns specs into changes for
+// the match's seats.Table, which alone records who drives.
 package roster
 
 import (
@@ -32,7 +33,9 @@ type Options struct {
 	Telemetry     *telemetry.Telemetry
 	// RLBot is the port for the match's agents. If nil, it opens one of its own when it has any.
 	RLBot *rlbot.Server
-	Log   *slog.Logger
+	// Trials, if set, is shared with the other matches that may reload the same plugins.
+	Trials *Trials
+	Log    *slog.Logger
 }
 
 // Roster is a match and its drivers. Prepare may be called from any goroutine;
@@ -44,15 +47,13 @@ type Roster struct {
 	settings config.Match
 	options  Options
 	teams    []game.Team
-	specs    [game.MaxCars]brain.Spec
+	ctx      context.Context // it ends with Close
+	cancel   context.CancelFunc
 	agents   *rlbot.Session
 	ownPort  *rlbot.Server
 	costs    [game.MaxCars]seats.Histogram
 	reloads  reloads
 }
-
-// standIn drives an RLBot bot's car while the bot does not.
-var standIn = brain.Spec{Name: "scripted"}
 
 // New loads the brains and starts the RLBot bots. Call Await before the first frame.
 func New(settings config.Match, options Options) (*Roster, error) {
@@ -61,31 +62,40 @@ func New(settings config.Match, options Options) (*Roster, error) {
 	if options.ID != "" {
 		r.Log = r.Log.With("lobby", options.ID)
 	}
-	swap, err := r.load(r.firstSeats())
-	if err != nil {
-		return nil, err
-	}
-	running := match.Options{Smoothing: settings.Smoothing, StaggerFrames: options.StaggerFrames, Tracer: options.Telemetry.Lobby(options.ID), Log: r.Log}
-	if options.Realtime {
-		running.Patience = realtimePatience
-	}
-	if r.Match, err = match.New(setup, swap.assignments, running); err != nil {
-		return nil, err
-	}
-	r.Watch(feed{r})
-	if err := r.seatAgents(swap.seats); err != nil {
+	r.ctx, r.cancel = context.WithCancel(context.Background())
+	r.reloads.init()
+	if err := r.open(setup); err != nil {
 		r.Close()
 		return nil, err
 	}
+	close(r.reloads.seated)
 	return r, nil
 }
 
-// Seat is a wish for one seat.
+func (r *Roster) open(setup match.Setup) error {
+	swap, err := r.load(r.firstSeats())
+	if err != nil {
+		return err
+	}
+	running := match.Options{Smoothing: r.settings.Smoothing, StaggerFrames: r.options.StaggerFrames, Tracer: r.options.Telemetry.Lobby(r.options.ID), Log: r.Log}
+	if r.options.Realtime {
+		running.Patience = realtimePatience
+	}
+	r.Match, err = match.New(setup, swap.assignments, running)
+	if err != nil {
+		return err
+	}
+	r.Watch(feed{r})
+	return r.seatAgents(swap.seats)
+}
+
+// Seat asks for a driver in one seat.
 type Seat struct {
 	Index int
 	Spec  brain.Spec
 
-	agent *rlbot.Agent
+	agent   *rlbot.Agent
+	reloads *seats.Assignment // as in seats.Assignment
 }
 
 func (r *Roster) firstSeats() (all []Seat) {
@@ -99,51 +109,14 @@ func (r *Roster) firstSeats() (all []Seat) {
 	return all
 }
 
-func seatsOf(described *rlbot.Match) (all []Seat) {
-	for i, player := range described.Players {
-		if player.Kind == rlbot.Custom {
-			all = append(all, Seat{Index: i, Spec: brain.Spec{Name: cmp.Or(player.Name, player.ID)}, agent: &player.Agent})
-		} else {
-			all = append(all, Seat{Index: i, Spec: brain.Spec{Name: player.Tier().Spec()}})
-		}
-	}
-	return all
-}
-
 // Cars returns the number of seats. It may be called from any goroutine.
 func (r *Roster) Cars() int { return len(r.teams) }
 
 // Team returns a seat's team. It may be called from any goroutine.
 func (r *Roster) Team(seat int) game.Team { return r.teams[seat] }
 
-// seatAgents notes the seats' new specs, and gives or takes their RLBot bots.
-func (r *Roster) seatAgents(changed []Seat) error {
-	if r.agents == nil && (r.settings.RLBot != nil || slices.ContainsFunc(changed, func(s Seat) bool { return s.agent != nil })) {
-		port := r.options.RLBot
-		if port == nil {
-			var err error
-			if port, err = rlbot.Listen("127.0.0.1:0", r.Log); err != nil {
-				return err
-			}
-			port.Serve(nil, false)
-			r.ownPort = port
-		}
-		r.agents = port.Attach(r.Match, r.settings.RLBot, r.settings.Agents, !r.options.Realtime)
-	}
-	for _, seat := range changed {
-		if r.specs[seat.Index] = seat.Spec; seat.agent != nil {
-			r.specs[seat.Index] = standIn
-			asked, _ := seat.Spec.Apply(brain.Info{}) // ParseSpec has checked it
-			r.agents.Seat(seat.Index, *seat.agent, seat.Spec.String(), asked.Stages)
-		} else if r.agents != nil {
-			r.agents.Unseat(seat.Index)
-		}
-	}
-	if r.watchPlugins(); r.agents == nil {
-		return nil
-	}
-	return r.agents.Open()
-}
+// JoinPolicy returns who may take a seat. It may be called from any goroutine.
+func (r *Roster) JoinPolicy() config.JoinPolicy { return cmp.Or(r.settings.Join, config.JoinOpen) }
 
 // feed is the roster as an observer of its own match.
 type feed struct{ *Roster }
@@ -158,58 +131,23 @@ func (f feed) Noted(note *seats.Note) {
 }
 
 func (f feed) Ticked(g *match.Game, input *match.Input) {
-	f.installReloads()
+	f.installReload()
 	if f.agents != nil {
 		f.agents.Ticked(g, input)
 	}
 }
 
-// Await returns when the RLBot agents, if there are any, are ready.
-func (r *Roster) Await(ctx context.Context) error {
-	if r.agents == nil {
-		return nil
-	}
-	return r.agents.Await(ctx)
-}
-
-// Ready is Await for a loop, which must not wait.
-func (r *Roster) Ready() bool { return r.agents == nil || r.agents.Ready() }
-
-// Drawings returns the RLBot agents' debug rendering.
-func (r *Roster) Drawings() []rlbot.Drawing {
-	if r.agents == nil {
-		return nil
-	}
-	return r.agents.Drawings(&r.Game.State)
-}
-
-// Respawn keeps the game, and gives its seats to those of another RLBot match with the same teams.
-func (r *Roster) Respawn(described *rlbot.Match) error {
-	swap, err := r.Prepare(seatsOf(described)...)
-	if err != nil {
-		return err
-	}
-	if r.agents != nil {
-		r.agents.Close()
-	}
-	for seat := range r.teams {
-		r.Seats.SetPilot(seat, nil, seats.Identity{}, 0)
-	}
-	r.agents, r.settings.RLBot = nil, described
-	return r.Install(swap)
-}
-
 // Close ends the bots and frees the brains.
 func (r *Roster) Close() {
-	r.reloads.close()
-	if r.agents != nil {
-		r.agents.Close()
+	r.cancel()
+	r.reloads.wait()
+	r.closeAgents()
+	if r.Match != nil {
+		r.Match.Close()
 	}
-	if r.ownPort != nil {
-		r.ownPort.Close()
-	}
-	r.Match.Close()
 }
 
 // ErrNoSeat is the cause when a seat's number is not one of the match's.
 var ErrNoSeat = errors.New("no such seat")
+
+var errClosed = errors.New("the match is closed")

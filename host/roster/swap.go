@@ -5,6 +5,7 @@ import (
 
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/rlbot"
+	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
@@ -24,14 +25,35 @@ func (r *Roster) Prepare(wanted ...Seat) (*Swap, error) {
 	return swap, err
 }
 
+// PrepareJoin makes the change that seats a player, with a brain to stand in for
+// them in this match. If that brain does not load, the seat's own stands in.
+func (r *Roster) PrepareJoin(seat int, player *seats.Outsider, standIn brain.Spec) (*Swap, error) {
+	if err := r.checkSeat(seat); err != nil {
+		return nil, err
+	}
+	waiting := *player
+	waiting.Release = nil // a stand-in's failure must not dismiss the player
+	swap := &Swap{}
+	a, err := r.options.Catalog.Load(seat, standIn, r.teamSize(seat))
+	if err == nil {
+		a.StandIn, a.Outsider = true, &waiting
+		swap.change, err = seats.Prepare(a)
+	}
+	if err == nil {
+		waiting.Release = player.Release
+		return swap, nil
+	}
+	r.Log.Warn("no tier stands in for the player; the seat's brain will", "seat", seat, "cause", err)
+	swap.change, err = seats.Prepare(seats.Assignment{Seat: seat, StandIn: true, Outsider: player})
+	return swap, err
+}
+
 func (r *Roster) load(wanted []Seat) (*Swap, error) {
 	swap := &Swap{}
 	for _, seat := range wanted {
 		assignment, err := r.assign(&seat)
 		if err != nil {
-			for _, loaded := range swap.assignments {
-				_ = loaded.Module.Close()
-			}
+			swap.closeModules()
 			return nil, err
 		}
 		swap.seats, swap.assignments = append(swap.seats, seat), append(swap.assignments, assignment)
@@ -39,36 +61,68 @@ func (r *Roster) load(wanted []Seat) (*Swap, error) {
 	return swap, nil
 }
 
-func (r *Roster) assign(seat *Seat) (seats.Assignment, error) {
-	if seat.Index < 0 || seat.Index >= len(r.teams) {
-		return seats.Assignment{}, fmt.Errorf("%w: %d is not from 0 to %d", ErrNoSeat, seat.Index, len(r.teams)-1)
+// closeModules frees a swap that was loaded, and never reached seats.Prepare.
+func (s *Swap) closeModules() {
+	for _, loaded := range s.assignments {
+		_ = loaded.Module.Close()
+	}
+}
+
+func (r *Roster) checkSeat(seat int) error {
+	if seat < 0 || seat >= len(r.teams) {
+		return fmt.Errorf("%w: %d is not from 0 to %d", ErrNoSeat, seat, len(r.teams)-1)
+	}
+	return nil
+}
+
+func (r *Roster) teamSize(seat int) (size int) {
+	for _, team := range r.teams {
+		if team == r.teams[seat] {
+			size++
+		}
+	}
+	return size
+}
+
+func (r *Roster) assign(seat *Seat) (a seats.Assignment, err error) {
+	if err := r.checkSeat(seat.Index); err != nil {
+		return a, err
 	}
 	if seat.agent == nil && catalog.IsRLBot(seat.Spec) {
 		if err := seat.Spec.Options.Allow(); err != nil {
-			return seats.Assignment{}, err
+			return a, err
 		}
 		agent, err := rlbot.ReadAgent(seat.Spec.Name)
 		if err != nil {
-			return seats.Assignment{}, err
+			return a, err
 		}
 		seat.agent = &agent
 	}
-	spec, teamSize := seat.Spec, 0
-	if seat.agent != nil {
-		spec = standIn
+	switch {
+	case seat.agent != nil:
+		a, err = r.options.Catalog.Load(seat.Index, agentFallback, r.teamSize(seat.Index))
+	case seat.Spec.IsPath():
+		a, err = r.loadPlugin(seat.Index, seat.Spec)
+	default:
+		a, err = r.options.Catalog.Load(seat.Index, seat.Spec, r.teamSize(seat.Index))
 	}
-	for _, team := range r.teams {
-		if team == r.teams[seat.Index] {
-			teamSize++
-		}
-	}
-	return r.options.Catalog.Load(seat.Index, spec, teamSize)
+	a.Source, a.Reloads = seat.Spec, seat.reloads
+	return a, err
 }
 
-// Install changes the drivers over. Its error is that of an RLBot bot that did not start.
+// Install commits a swap. Its error is that of an RLBot bot that did not start.
 func (r *Roster) Install(swap *Swap) error {
-	r.Seats.Install(swap.change)
+	r.commit(swap)
 	return r.seatAgents(swap.seats)
+}
+
+func (r *Roster) commit(swap *Swap) {
+	r.Seats.Install(swap.change)
+	for _, a := range swap.assignments {
+		if plugin, ok := a.Module.(watchedModule); ok {
+			plugin.reloadIfStale()
+		}
+	}
 }
 
 // Discard frees a swap that will not be installed.

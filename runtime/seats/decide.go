@@ -123,7 +123,7 @@ func (t *Table) GrantDelay(frameTicks int) {
 	for i := range t.seats {
 		s := &t.seats[i]
 		for n := 0; n < len(s.pending) && s.pending[n].dueTick <= t.tick+int64(frameTicks); n++ {
-			granted := time.Duration(s.active.info.DelayTicks-frameTicks) * time.Second / game.TickHz
+			granted := time.Duration(s.active.info.DelayTicks-frameTicks+1) * time.Second / game.TickHz
 			t.await(s.active.group, s.pending[n], granted-time.Since(s.pending[n].askedAt))
 		}
 	}

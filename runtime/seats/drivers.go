@@ -11,6 +11,8 @@ type Share struct {
 	Brain   string `json:"brain"`
 	Version string `json:"version"`
 	Ticks   int    `json:"ticks"`
+	// Part is its ticks over those of all the seat's drivers.
+	Part float64 `json:"share"`
 	// FirstTick is the one on which it first drove.
 	FirstTick int64 `json:"-"`
 }
@@ -23,7 +25,7 @@ const (
 )
 
 // Drivers counts a seat's ticks of live play by driver, in fixed memory. In JSON it
-// is a list of Shares, each with its "share" of the ticks. The zero value is empty.
+// is a list of Shares. The zero value is empty.
 type Drivers struct {
 	shares [maxNamedDrivers + roleCount]Share
 	count  int
@@ -60,7 +62,14 @@ func (d *Drivers) Merge(other *Drivers) {
 }
 
 // All returns the drivers, in the order in which they first drove.
-func (d Drivers) All() []Share { return slices.Clone(d.shares[:d.count]) }
+func (d Drivers) All() []Share {
+	all, total := make([]Share, d.count), float64(max(d.Ticks(), 1))
+	for i := range all {
+		all[i] = d.shares[i]
+		all[i].Part = float64(all[i].Ticks) / total
+	}
+	return all
+}
 
 // Ticks returns the ticks of the drivers in the given roles, or of all if none is given.
 func (d Drivers) Ticks(roles ...Role) (ticks int) {
@@ -73,17 +82,7 @@ func (d Drivers) Ticks(roles ...Role) (ticks int) {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (d Drivers) MarshalJSON() ([]byte, error) {
-	type entry struct {
-		Share
-		Part float64 `json:"share"`
-	}
-	entries, total := make([]entry, d.count), float64(max(d.Ticks(), 1))
-	for i := range entries {
-		entries[i] = entry{d.shares[i], float64(d.shares[i].Ticks) / total}
-	}
-	return json.Marshal(entries)
-}
+func (d Drivers) MarshalJSON() ([]byte, error) { return json.Marshal(d.All()) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (d *Drivers) UnmarshalJSON(data []byte) error {

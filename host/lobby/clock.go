@@ -1,0 +1,84 @@
+package lobby
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/dugout-bots/dugout/host/match"
+)
+
+// maxMissedBeats is how long a lobby may be stuck in one frame before the hub is
+// unhealthy. It counts beats, so a pause of the whole process does not add to it.
+const maxMissedBeats = 3 * match.FrameHz
+
+// clock wakes every lobby 60 times a second. Each lobby runs on a goroutine of its
+// own, so one that waits for a brain takes nothing from the others.
+type clock struct {
+	origin  time.Time
+	stopped chan struct{}
+	done    sync.WaitGroup
+}
+
+func (c *clock) start(h *Hub) {
+	c.origin, c.stopped = time.Now(), make(chan struct{})
+	c.done.Go(func() { c.keepTime(h) })
+	c.done.Go(func() { h.cpu.sampleUntil(c.stopped) })
+}
+
+func (c *clock) lastBeat() time.Time {
+	return c.origin.Add(time.Since(c.origin).Truncate(match.FrameTime))
+}
+
+// keepTime sleeps to absolute deadlines, so that lateness never adds up.
+func (c *clock) keepTime(h *Hub) {
+	var lobbies []*Lobby
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-c.stopped:
+			return
+		case <-timer.C:
+		}
+		beat := c.lastBeat()
+		lobbies = h.appendLobbies(lobbies[:0])
+		for _, l := range lobbies {
+			select {
+			case l.wake <- struct{}{}:
+			default:
+				l.missedBeats.Add(1)
+			}
+		}
+		clear(lobbies)
+		timer.Reset(time.Until(beat.Add(match.FrameTime)))
+	}
+}
+
+func (c *clock) stop() {
+	close(c.stopped)
+	c.done.Wait()
+}
+
+// run is the lobby's loop.
+func (l *Lobby) run() {
+	for {
+		select {
+		case <-l.done:
+			return
+		case <-l.wake:
+			l.catchUp(l.hub.clock.lastBeat())
+			l.missedBeats.Store(0)
+		}
+	}
+}
+
+// Health returns an error if a lobby's frames have stopped. One that is paused, or waits for its players, is healthy.
+func (h *Hub) Health() error {
+	for _, l := range h.Lobbies() {
+		if missed := l.missedBeats.Load(); missed > maxMissedBeats {
+			return fmt.Errorf("lobby %s has not finished a frame for %d s", l.ID, missed/match.FrameHz)
+		}
+	}
+	return nil
+}
