@@ -7,6 +7,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -50,6 +53,9 @@ func (c *certification) run(cmd *cobra.Command, args []string) error {
 	if err := c.configure(args); err != nil {
 		return err
 	}
+	if err := checkWritable(c.page); err != nil {
+		return fmt.Errorf("--report: %w", err)
+	}
 	keep := false
 	if c.options.Record == "" {
 		if dir, err := os.MkdirTemp("", "dugout-certify-"); err == nil {
@@ -68,27 +74,68 @@ func (c *certification) run(cmd *cobra.Command, args []string) error {
 		return playErr
 	}
 	certificate := harness.Judge(runs, c.settings.Limits)
-	if err := errors.Join(c.print(cmd.OutOrStdout(), certificate, report), c.writePage(runs), playErr); certificate.Pass {
+	err := errors.Join(c.print(cmd.OutOrStdout(), certificate, report), c.writePage(runs), playErr)
+	if certificate.Pass {
 		return err
-	} else if err != nil {
+	}
+	if err != nil {
 		fmt.Fprintln(cmd.ErrOrStderr(), "dugout:", err)
 	}
 	keep = true
 	for _, v := range certificate.Measures {
 		if !v.Pass && c.options.Record != "" {
 			fmt.Fprintf(cmd.ErrOrStderr(), "To see the worst of %s: dugout replay watch %s --tick %d\n",
-				v.Measure, replay.Numbered(c.options.Record, int(v.Seed-c.settings.Seed)+1), v.Tick)
+				v.Measure, quoteArgument(replay.Numbered(c.options.Record, int(v.Seed-c.settings.Seed)+1)), v.Tick)
 		}
 	}
 	return failed(errors.New("the configuration failed certification"))
+}
+
+// checkWritable finds out before the matches what would fail after them, and leaves the file as it was.
+func checkWritable(path string) error {
+	if path == "" {
+		return nil
+	}
+	if err := checkFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	info, statErr := os.Stat(path)
+	if statErr == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil // opening a pipe would end its reader's input
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_ = file.Close()
+	if statErr != nil {
+		return os.Remove(path)
+	}
+	return nil
+}
+
+var plainArgument = regexp.MustCompile(`^[A-Za-z0-9_./:+-]+$`)
+
+// quoteArgument writes a path so that it can be pasted into this system's shell.
+func quoteArgument(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	switch {
+	case plainArgument.MatchString(path):
+		return path
+	case runtime.GOOS == "windows": // where no path has a double quote
+		return `"` + path + `"`
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 func (c *certification) print(to io.Writer, certificate harness.Certificate, report *series.Report) error {
 	if c.asJSON {
 		return printJSON(to, struct {
 			harness.Certificate
-			*series.Report
-		}{certificate, report})
+			printedReport
+		}{certificate, withDrivers(report)})
 	}
 	words := map[bool]string{true: "pass", false: "FAIL"}
 	out := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)

@@ -31,7 +31,7 @@ CONFIG.toml is Dugout's own settings or an RLBot match.toml; flags override it.
 			case report == nil:
 				return err
 			case asJSON:
-				return cmp.Or(printJSON(cmd.OutOrStdout(), report), err)
+				return cmp.Or(printJSON(cmd.OutOrStdout(), withDrivers(report)), err)
 			}
 			return cmp.Or(failed(report.WriteText(cmd.OutOrStdout())), err)
 		},

@@ -56,6 +56,16 @@ func (r *seriesRun) addFlags(flags *pflag.FlagSet) {
 	r.flags = rememberFlags(flags)
 }
 
+// printedReport is a report whose "matches" list their drivers.
+type printedReport struct {
+	*series.Report
+	Matches []series.MatchReport `json:"matches"`
+}
+
+func withDrivers(report *series.Report) printedReport {
+	return printedReport{report, report.MatchReports()}
+}
+
 // configure lays the flags over the file, if there is one.
 func (r *seriesRun) configure(args []string) (err error) {
 	if len(args) == 0 {

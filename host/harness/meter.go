@@ -48,7 +48,8 @@ func NewMeter(seed uint64) *Meter { return &Meter{Tally: Tally{Seed: seed}, phas
 func (m *Meter) Observe(state *game.State, controls *[game.MaxCars]game.Controls, events []game.Event) {
 	wasLive := m.phase.Live()
 	if !valid(state) {
-		if m.invalid++; m.invalid == 1 {
+		m.invalid++
+		if m.invalid == 1 {
 			m.invalidAt = state.Tick
 		}
 	}

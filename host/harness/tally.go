@@ -1,6 +1,9 @@
 package harness
 
-import "github.com/dugout-bots/dugout/runtime/game"
+import (
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
+)
 
 // Tally is what a Meter has counted.
 type Tally struct {
@@ -12,6 +15,8 @@ type Tally struct {
 	ballSpeed, ballHeight           float64
 	invalid                         int
 	invalidAt                       int64
+	fallbackShare                   float64 // of the seat with the most
+	fallbackAt                      int64
 
 	kickoffs []kickoff
 	goals    []goal
@@ -58,12 +63,28 @@ func (h *heatMap) add(p game.Vec3) {
 	}
 }
 
+// CountDrivers takes in who drove one seat, after the match.
+func (t *Tally) CountDrivers(drivers []seats.Share) {
+	fallback := 0.0
+	for _, share := range drivers {
+		if share.Role != seats.RoleFallback {
+			continue
+		}
+		fallback += share.Part
+		if t.fallbackAt == 0 || share.FirstTick < t.fallbackAt {
+			t.fallbackAt = share.FirstTick
+		}
+	}
+	t.fallbackShare = max(t.fallbackShare, min(fallback, 1))
+}
+
 // Add counts another match into the tally.
 func (t *Tally) Add(other *Tally) {
 	t.liveTicks += other.liveTicks
 	t.touches, t.demolitions, t.abilities = t.touches+other.touches, t.demolitions+other.demolitions, t.abilities+other.abilities
 	t.carSpeed, t.boost, t.airborne = t.carSpeed+other.carSpeed, t.boost+other.boost, t.airborne+other.airborne
 	t.ballSpeed, t.ballHeight, t.invalid = t.ballSpeed+other.ballSpeed, t.ballHeight+other.ballHeight, t.invalid+other.invalid
+	t.fallbackShare = max(t.fallbackShare, other.fallbackShare)
 	t.kickoffs = append(t.kickoffs, other.kickoffs...)
 	whole := t.whole()
 	for i := range other.bins {

@@ -16,6 +16,7 @@ type Limits struct {
 	Stuck                float64    `toml:"stuck"`
 	InvalidStates        float64    `toml:"invalid_states"`
 	Possession           [2]float64 `toml:"possession"`
+	Fallback             float64    `toml:"fallback"` // its share of live play, for every seat of every run
 }
 
 // DefaultLimits are met by Necto and Nexto in RocketSim, and not by a team of 1v1 policies.
@@ -47,7 +48,7 @@ func (l Limits) measures() []measure {
 
 // Check returns the key of the first limit that nothing could meet, and why.
 func (l Limits) Check() (key string, err error) {
-	for _, m := range append(l.measures(), measure{key: "kickoffs", high: l.Kickoff}) {
+	for _, m := range append(l.measures(), measure{key: "kickoffs", high: l.Kickoff}, measure{key: "fallback", high: l.Fallback}) {
 		if !(m.low >= 0 && m.high >= m.low) || math.IsInf(m.high, 0) {
 			return m.key, fmt.Errorf("limits.%s: expected a finite number from 0, or for possession [low, high]", m.key)
 		}
@@ -81,7 +82,8 @@ type Certificate struct {
 	Measures []Verdict `json:"measures"`
 }
 
-// Judge passes the runs if every kickoff, and the median of every other measure, is within its limit.
+// Judge passes the runs if every kickoff, the fallback's share of every seat, and
+// the median of every other measure, is within its limit.
 func Judge(runs []*Tally, limits Limits) Certificate {
 	slowest := Verdict{Measure: "kickoffs", Limit: limits.Kickoff, Seed: runs[0].Seed}
 	for _, run := range runs {
@@ -97,7 +99,21 @@ func Judge(runs []*Tally, limits Limits) Certificate {
 		verdict := m.judge(runs)
 		certificate.Pass, certificate.Measures = certificate.Pass && verdict.Pass, append(certificate.Measures, verdict)
 	}
+	fallback := judgeFallback(runs, limits.Fallback)
+	certificate.Pass, certificate.Measures = certificate.Pass && fallback.Pass, append(certificate.Measures, fallback)
 	return certificate
+}
+
+// judgeFallback takes the worst run: wherever the fallback drove, the other measures are of it, and not of the brain.
+func judgeFallback(runs []*Tally, limit float64) Verdict {
+	verdict := Verdict{Measure: "fallback", Limit: limit, Seed: runs[0].Seed}
+	for _, run := range runs {
+		if run.fallbackShare > verdict.Value {
+			verdict.Value, verdict.Seed, verdict.Tick = run.fallbackShare, run.Seed, run.fallbackAt
+		}
+	}
+	verdict.Pass = verdict.Value <= limit
+	return verdict
 }
 
 func (m measure) judge(runs []*Tally) Verdict {
@@ -122,7 +138,8 @@ func (m measure) judge(runs []*Tally) Verdict {
 				badness = (badness - 0.5) * math.Copysign(1, median-0.5)
 			}
 			// A bin that the whistle cut short weighs less.
-			if badness *= float64(run.bins[i].samples); badness > worst {
+			badness *= float64(run.bins[i].samples)
+			if badness > worst {
 				worst, verdict.Seed, verdict.Tick = badness, run.Seed, run.bins[i].tick
 			}
 		}

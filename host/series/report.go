@@ -6,6 +6,7 @@ import (
 	"github.com/dugout-bots/dugout/host/harness"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
 // Report is what `play --json` prints.
@@ -20,6 +21,10 @@ type Report struct {
 	MaxDecisionsPerFrame int                 `json:"max_decisions_per_frame"`
 	Seats                []roster.SeatReport `json:"seats"`
 	Brains               []BrainCost         `json:"brains"`
+	// FallbackShare is as in Outcome, over all the matches.
+	FallbackShare [2]float64 `json:"fallback_share"`
+	// Drivers is who drove each seat of each match. MatchReports joins it to the outcomes.
+	Drivers [][][]seats.Share `json:"-"`
 }
 
 // Outcome is one match.
@@ -28,6 +33,39 @@ type Outcome struct {
 	Score    [2]int `json:"score"`
 	Overtime bool   `json:"overtime"`
 	Hash     string `json:"hash"`
+	// FallbackShare is, for each team, the share of its seats' live play that the fallback drove.
+	FallbackShare [2]float64 `json:"fallback_share"`
+}
+
+// MatchReport is a match as `play --json` lists it.
+type MatchReport struct {
+	Outcome
+	Drivers [][]seats.Share `json:"drivers"` // by seat
+}
+
+// MatchReports returns each match with its drivers.
+func (r *Report) MatchReports() []MatchReport {
+	all := make([]MatchReport, len(r.Matches))
+	for i, outcome := range r.Matches {
+		all[i].Outcome = outcome
+		if i < len(r.Drivers) {
+			all[i].Drivers = r.Drivers[i]
+		}
+	}
+	return all
+}
+
+func fallbackShare(played []roster.SeatReport) (shares [2]float64) {
+	for team := range shares {
+		fallback, all := 0, 0
+		for _, seat := range played {
+			if seat.Team == game.Team(team).String() {
+				fallback, all = fallback+seat.Drivers.Ticks(seats.RoleFallback), all+seat.Drivers.Ticks()
+			}
+		}
+		shares[team] = float64(fallback) / float64(max(all, 1))
+	}
+	return shares
 }
 
 // BrainCost is what one version of a brain cost, over all its seats. The steps are means.
@@ -49,11 +87,12 @@ type BrainCost struct {
 func (t *totals) report() *Report {
 	r := &Report{
 		Minutes: t.tally.Minutes(), Kickoffs: t.tally.Kickoffs(), Matches: t.matches, Style: t.tally.Style(), Quality: t.tally.Quality(),
-		MaxDecisionsPerFrame: t.mostDecisions, Seats: []roster.SeatReport{}, Brains: []BrainCost{},
+		MaxDecisionsPerFrame: t.mostDecisions, Seats: []roster.SeatReport{}, Brains: []BrainCost{}, Drivers: t.drivers,
 	}
 	for _, outcome := range t.matches {
 		for team, goals := range outcome.Score {
-			if r.Goals[team] += goals; goals > outcome.Score[game.Team(team).Opponent()] {
+			r.Goals[team] += goals
+			if goals > outcome.Score[game.Team(team).Opponent()] {
 				r.Wins[team]++
 			}
 		}
@@ -61,6 +100,7 @@ func (t *totals) report() *Report {
 	for seat := range t.seats {
 		r.Seats = append(r.Seats, t.seats[seat].Report())
 	}
+	r.FallbackShare = fallbackShare(r.Seats)
 	for _, a := range t.brains {
 		mean := func(sum time.Duration) float64 {
 			return roster.Microseconds(sum / time.Duration(max(a.costs.Count(), 1)))

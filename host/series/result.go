@@ -19,6 +19,7 @@ type result struct {
 	brains        ledger
 	current       [game.MaxCars]*account
 	seats         []roster.SeatTotals
+	drivers       [][]seats.Share
 	mostDecisions int
 }
 
@@ -50,9 +51,13 @@ func (r *result) Noted(note *seats.Note) {
 func (r *result) finish(played *roster.Roster) {
 	r.Score, r.Overtime, r.Hash = played.Game.State.Score, played.Game.State.Overtime, fmt.Sprintf("%016x", played.Game.Hash())
 	r.mostDecisions = played.MostDecisions
+	var reports []roster.SeatReport
 	for seat := range played.Cars() {
-		r.seats = append(r.seats, played.Totals(seat))
+		r.seats, r.drivers = append(r.seats, played.Totals(seat)), append(r.drivers, played.Seats.Drivers(seat).All())
+		reports = append(reports, r.seats[seat].Report())
+		r.meter.CountDrivers(r.drivers[seat])
 	}
+	r.FallbackShare = fallbackShare(reports)
 }
 
 // ledger is what each version of each brain has cost.
@@ -83,6 +88,7 @@ func (a *account) spend(cost *brain.Cost) {
 // totals is the matches so far.
 type totals struct {
 	matches       []Outcome
+	drivers       [][][]seats.Share
 	tally         harness.Tally
 	brains        ledger
 	seats         []roster.SeatTotals
@@ -91,6 +97,7 @@ type totals struct {
 
 func (t *totals) add(played *result) {
 	t.matches, t.mostDecisions = append(t.matches, played.Outcome), max(t.mostDecisions, played.mostDecisions)
+	t.drivers = append(t.drivers, played.drivers)
 	t.tally.Add(&played.meter.Tally)
 	if t.seats == nil {
 		t.seats = make([]roster.SeatTotals, len(played.seats))

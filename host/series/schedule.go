@@ -25,13 +25,14 @@ func newSchedule(swaps []config.Swap, r *roster.Roster, headless bool) *schedule
 	return &schedule{roster: r, headless: headless, planned: planned}
 }
 
-func (s *schedule) tend() {
+func (s *schedule) installDue() {
 	for len(s.planned) > 0 {
 		s.loadAhead()
 		if s.roster.Game.LiveTicks() < s.planned[0].At.Ticks() || !s.headless && len(s.loading[0]) == 0 {
 			return
 		}
-		if swap := <-s.loading[0]; swap != nil {
+		swap := <-s.loading[0]
+		if swap != nil {
 			if err := s.roster.Install(swap); err != nil {
 				s.roster.Log.Warn("the swapped-in bot did not start", "seat", s.planned[0].Seat, "cause", err)
 			}
@@ -60,7 +61,8 @@ func (s *schedule) loadAhead() {
 
 func (s *schedule) close() {
 	for _, loaded := range s.loading {
-		if swap := <-loaded; swap != nil {
+		swap := <-loaded
+		if swap != nil {
 			swap.Discard()
 		}
 	}

@@ -131,7 +131,8 @@ func (s *series) run(ctx context.Context, id string, r *roster.Roster) error {
 	defer swaps.close()
 	var shown progress
 	beforeFrame := func() {
-		if swaps.tend(); r.Game.State.Tick%game.TickHz < match.TicksPerFrame {
+		swaps.installDue()
+		if r.Game.State.Tick%game.TickHz < match.TicksPerFrame {
 			s.advance(&shown, &r.Game)
 		}
 	}
@@ -176,7 +177,8 @@ func (s *series) count(index int, played *result) {
 	defer s.mu.Unlock()
 	s.early[index] = played
 	for next := len(s.totals.matches); s.early[next] != nil; next++ {
-		if s.totals.add(s.early[next]); s.Measured != nil {
+		s.totals.add(s.early[next])
+		if s.Measured != nil {
 			s.Measured(&s.early[next].meter.Tally)
 		}
 		delete(s.early, next)
