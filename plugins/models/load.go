@@ -12,7 +12,7 @@ import (
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
-// Kernels names the code that runs networks on this machine: "avx2", "neon" or "go".
+// Kernels names the code that runs networks on this machine: "avx512", "avx2", "neon" or "go".
 func Kernels() string { return nn.Kernels() }
 
 // loaded is one set of packed weights.
@@ -31,6 +31,12 @@ func (n hashedNetwork) Info() brain.NetworkInfo {
 	info := n.Network.Info()
 	info.Hash = n.hash
 	return info
+}
+
+// Batcher passes on the network's own, if it has one.
+func (n hashedNetwork) Batcher() brain.Batcher {
+	batcher, _ := n.Network.(brain.Batcher)
+	return batcher
 }
 
 func (l *loaded) open() brain.Network { return hashedNetwork{l.newNetwork(), l.hash} }
@@ -59,11 +65,21 @@ func load(m Model, from source) (*loaded, error) {
 		if err := l.open().Infer(from.Input, output); err != nil {
 			return nil, err
 		}
-		if err := compareLogits(output, from.Output, 0); err != nil {
+		if err := compareLogits(output, from.Output, roundingOf(from.Output)); err != nil {
 			return nil, fmt.Errorf("the self-test on the chunks' golden input failed: %w", err)
 		}
 	}
 	return l, nil
+}
+
+// roundingOf returns how far logits may be from those that another release
+// exported, whose kernels added the same numbers in another order.
+func roundingOf(logits []float32) float32 {
+	largest := float32(100) // small logits may be the difference of large sums
+	for _, logit := range logits {
+		largest = max(largest, game.Abs(logit))
+	}
+	return min(1e-5*largest, 1)
 }
 
 func pack(m Model, from source) (func() brain.Network, error) {
@@ -83,5 +99,5 @@ func pack(m Model, from source) (func() brain.Network, error) {
 		}
 	}
 	weights, err := perceptron.Load(from.Tensors, settings)
-	return func() brain.Network { return weights.Open() }, err
+	return func() brain.Network { return weights }, err
 }

@@ -2,7 +2,6 @@ package earl
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/dugout-bots/dugout/plugins/internal/nn"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -10,45 +9,37 @@ import (
 
 const maxHidden = 512
 
-// workspace is the memory of one forward pass.
+// workspace is the memory of a batch of forward passes. Each layer runs for all
+// of them before the next, so that its weights come from far caches only once.
 type workspace struct {
-	entities  []nn.Row
-	queries   *[nn.Heads]nn.Row
-	x, update *nn.Row
-	hidden    []float32
-	scales    [maxRows]float32
+	size      int
+	x, update []nn.Row // one for each pass
+	queries   []nn.Row // nn.Heads for each pass
+	hidden    nn.Vectors
+	scenes    [nn.MaxBatch]scene
+
+	anchors   [maxRows]*nn.Anchor
 	scratch   *nn.Scratch
+	embedding *nn.EmbeddingScratch
 	attention nn.Attention
 }
 
-// workspaces lends the most recently used first. There are only ever as many as
-// passes run at once, so they stay in cache however many seats there are. A
-// sync.Pool would allocate again after each collection.
-var workspaces struct {
-	sync.Mutex
-	free []*workspace
+// scene is the embedded entities of one pass.
+type scene struct {
+	entities []nn.Row
+	scales   [maxRows]float32
 }
 
-func borrow() *workspace {
-	workspaces.Lock()
-	defer workspaces.Unlock()
-	if last := len(workspaces.free) - 1; last >= 0 {
-		s := workspaces.free[last]
-		workspaces.free = workspaces.free[:last]
-		return s
+var workspaces = nn.Spares[workspace]{New: func() *workspace {
+	s := &workspace{
+		x: nn.NewRows(nn.MaxBatch), update: nn.NewRows(nn.MaxBatch), queries: nn.NewRows(nn.MaxBatch * nn.Heads),
+		hidden: nn.NewVectors(nn.MaxBatch, maxHidden), scratch: nn.NewScratch(1, maxHidden), embedding: nn.NewEmbeddingScratch(),
 	}
-	rows := nn.NewRows(maxRows + nn.Heads + 2)
-	return &workspace{
-		x: &rows[0], update: &rows[1], queries: (*[nn.Heads]nn.Row)(rows[2:]), entities: rows[2+nn.Heads:],
-		hidden: nn.Aligned(maxHidden), scratch: nn.NewScratch(maxRows, width),
+	for i := range s.scenes {
+		s.scenes[i].entities = nn.NewRows(maxRows)
 	}
-}
-
-func (s *workspace) giveBack() {
-	workspaces.Lock()
-	defer workspaces.Unlock()
-	workspaces.free = append(workspaces.free, s)
-}
+	return s
+}}
 
 // Info describes the network, but for its hash.
 func (w *Weights) Info() brain.NetworkInfo {
@@ -61,68 +52,103 @@ func (w *Weights) Info() brain.NetworkInfo {
 
 // Infer runs the network on Input.Numbers. It is safe for concurrent use.
 func (w *Weights) Infer(input, output []float32) error {
-	count := (len(input) - querySize) / RowSize
-	if count < 1 || count > maxRows || len(input) != querySize+count*RowSize {
-		return fmt.Errorf("the input has %d numbers; expected %d, then %d for each of 1 to %d entities", len(input), querySize, RowSize, maxRows)
-	}
-	s := borrow()
-	defer s.giveBack()
+	return w.InferBatch([]brain.Pass{{Input: input, Output: output}})
+}
 
-	entities := s.entities[:count]
-	for i := range entities {
-		w.entity[0].Apply(entities[i][:], input[querySize+i*RowSize:], s.scratch)
+// InferBatch implements brain.Batcher.
+func (w *Weights) InferBatch(passes []brain.Pass) error {
+	for _, pass := range passes {
+		count := entityCount(pass.Input)
+		if count < 1 || count > maxRows || len(pass.Input) != querySize+count*RowSize {
+			return fmt.Errorf("the input has %d numbers; expected %d, then %d for each of 1 to %d entities", len(pass.Input), querySize, RowSize, maxRows)
+		}
 	}
-	w.entity[1].ApplyRows(entities, s.scratch)
-	for i := range entities {
-		s.scales[i] = w.normScale(&entities[i])
+	s := workspaces.Borrow()
+	defer workspaces.Return(s)
+	for ; len(passes) > 0; passes = passes[s.size:] {
+		s.size = min(len(passes), nn.MaxBatch)
+		w.run(passes[:s.size], s)
 	}
-	w.query[0].Apply(s.x[:], input, s.scratch)
-	w.query[1].Apply(s.x[:], s.x[:], s.scratch)
-	for i := range w.blocks {
-		w.runBlock(&w.blocks[i], entities, s)
-	}
-	for i, x := range s.x {
-		s.hidden[i] = max(x, 0)
-	}
-	for _, layer := range w.head {
-		layer.Apply(s.hidden, s.hidden, s.scratch)
-	}
-	copy(output, s.hidden[:w.outputs])
 	return nil
 }
 
-func (w *Weights) normScale(row *nn.Row) float32 {
-	if !w.normed {
-		return 1
+func entityCount(input []float32) int { return (len(input) - querySize) / RowSize }
+
+func (w *Weights) run(passes []brain.Pass, s *workspace) {
+	x, update := nn.RowVectors(s.x, 1), nn.RowVectors(s.update, 1)
+	for i, pass := range passes {
+		w.query[0].Apply(s.update[i][:], pass.Input, s.scratch)
 	}
-	return nn.InverseDeviation(row)
+	s.apply(w.query[1], x, update)
+	for i, pass := range passes {
+		w.embed(&s.scenes[i], pass.Input, s)
+	}
+	for i := range w.blocks {
+		w.runBlock(&w.blocks[i], s)
+	}
+	for i := range passes {
+		nn.Rectify(&s.x[i])
+	}
+	from, to := x, update
+	for _, layer := range w.head {
+		s.apply(layer, to, from)
+		from, to = to, from
+	}
+	for i, pass := range passes {
+		copy(pass.Output, from.At(i)[:w.outputs])
+	}
 }
 
-func (w *Weights) runBlock(b *block, entities []nn.Row, s *workspace) {
-	b.query.Apply(s.hidden, s.scaled(w.normScale(s.x)), s.scratch)
-	for head, keys := range b.keys {
-		keys.Apply(s.queries[head][:], s.hidden[head*headWidth:], s.scratch)
+func (w *Weights) embed(into *scene, input []float32, s *workspace) {
+	rows := input[querySize:]
+	into.entities = into.entities[:entityCount(input)]
+	for i := range into.entities {
+		s.anchors[i], into.scales[i] = w.anchors.nearest((*Row)(rows[i*RowSize:])), 1
 	}
-	s.attention.Attend(s.queries, entities, s.scales[:])
+	w.embedding.Apply(into.entities, rows, s.anchors[:], s.embedding)
+	if w.normed {
+		nn.InverseDeviations(into.scales[:], into.entities)
+	}
+}
+
+func (w *Weights) runBlock(b *block, s *workspace) {
+	queries := nn.RowVectors(s.queries, nn.Heads)
+	s.apply(b.query, s.hidden, w.normalised(s))
+	for head, keys := range b.keys {
+		s.apply(keys, queries.From(head*width), s.hidden.From(head*headWidth))
+	}
+	for i := range s.size {
+		s.attention.Attend((*[nn.Heads]nn.Row)(s.queries[i*nn.Heads:]), s.scenes[i].entities, s.scenes[i].scales[:])
+	}
 	for head, values := range b.values {
-		values.Apply(s.hidden[head*headWidth:], s.queries[head][:], s.scratch)
+		s.apply(values, s.hidden.From(head*headWidth), queries.From(head*width))
 	}
 	s.add(b.mix)
-	b.expand.Apply(s.hidden, s.scaled(w.normScale(s.x)), s.scratch)
+	s.apply(b.expand, s.hidden, w.normalised(s))
 	s.add(b.condense)
 }
 
-func (s *workspace) scaled(factor float32) []float32 {
-	for i, x := range s.x {
-		s.update[i] = x * factor
+// normalised returns x after what is left of a layer norm, if the network has any.
+func (w *Weights) normalised(s *workspace) nn.Vectors {
+	if !w.normed {
+		return nn.RowVectors(s.x, 1)
 	}
-	return s.update[:]
+	var factors [nn.MaxBatch]float32
+	nn.InverseDeviations(factors[:], s.x[:s.size])
+	for i, factor := range factors[:s.size] {
+		nn.Scale(&s.update[i], &s.x[i], factor)
+	}
+	return nn.RowVectors(s.update, 1)
+}
+
+func (s *workspace) apply(layer *nn.Dense, outputs, inputs nn.Vectors) {
+	layer.ApplyBatch(outputs, inputs, s.size, s.scratch)
 }
 
 // add adds the layer's answer for hidden to x.
 func (s *workspace) add(layer *nn.Dense) {
-	layer.Apply(s.update[:], s.hidden, s.scratch)
-	for i, update := range s.update {
-		s.x[i] += update
+	s.apply(layer, nn.RowVectors(s.update, 1), s.hidden)
+	for i := range s.size {
+		nn.Add(&s.x[i], &s.update[i])
 	}
 }

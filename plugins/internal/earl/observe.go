@@ -3,6 +3,7 @@
 package earl
 
 import (
+	"github.com/dugout-bots/dugout/plugins/internal/nn"
 	"github.com/dugout-bots/dugout/plugins/internal/rlgym"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -10,7 +11,7 @@ import (
 
 // The input is a query, then a row for each car, the ball and each pad.
 const (
-	RowSize   = 24
+	RowSize   = nn.EntitySize
 	querySize = RowSize + 8
 	maxRows   = game.MaxCars + 1 + game.PadCount
 	maxInputs = querySize + maxRows*RowSize
@@ -32,8 +33,9 @@ const (
 )
 
 const (
-	lengthScale = 1.0 / 2300
-	spinScale   = 1 / 5.5
+	lengthScale   = 1.0 / 2300
+	spinScale     = 1 / 5.5
+	smallPadBoost = 0.12
 )
 
 // Row describes one entity.
@@ -72,7 +74,7 @@ var padRows = func() (rows [2][game.PadCount * RowSize]float32) {
 	for team := range rows {
 		for i := range game.PadCount {
 			pad, row := rlgym.Pad(i), (*Row)(rows[team][i*RowSize:])
-			row[isPad], row[boost] = 1, 0.12
+			row[isPad], row[boost] = 1, smallPadBoost
 			if pad.Big {
 				row[boost] = 1
 			}

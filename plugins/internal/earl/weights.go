@@ -20,11 +20,13 @@ const (
 // There is one query, so keys and values are never formed: the query is taken
 // back through the key weights, and the value weights are applied after pooling.
 type Weights struct {
-	query, entity [2]*nn.Dense
-	blocks        []block
-	normed        bool
-	head          []*nn.Dense
-	outputs       int
+	query     [2]*nn.Dense
+	embedding *nn.Embedding
+	anchors   anchors
+	blocks    []block
+	normed    bool
+	head      []*nn.Dense
+	outputs   int
 }
 
 type block struct {
@@ -66,7 +68,7 @@ func (r *reader) layer(name string, outputs, inputs int) layer {
 }
 
 // afterNorm folds a layer norm into the layer that follows it. What is left of
-// the norm is one factor, nn.InverseDeviation: centring each row removes the mean.
+// the norm is one factor, nn.InverseDeviations: centring each row removes the mean.
 func (r *reader) afterNorm(norm string, l layer, normed bool) layer {
 	if !normed {
 		return l
@@ -108,12 +110,13 @@ func (r *reader) block(index, hidden int, normed bool) (b block) {
 	return b
 }
 
-func (r *reader) trunk(blocks, hidden int, normed bool) *Weights {
+func (r *reader) trunk(blocks, hidden int, normed bool, padTimer float32) *Weights {
 	w := &Weights{normed: normed}
-	for i, inputs := range [...][2]int{{querySize, RowSize}, {width, width}} {
-		w.query[i] = r.layer(fmt.Sprint("net.earl.query_preprocess.", 2*i), width, inputs[0]).dense(nn.ReLU)
-		w.entity[i] = r.layer(fmt.Sprint("net.earl.key_value_preprocess.", 2*i), width, inputs[1]).dense(nn.ReLU)
-	}
+	w.query[0] = r.layer("net.earl.query_preprocess.0", width, querySize).dense(nn.ReLU)
+	w.query[1] = r.layer("net.earl.query_preprocess.2", width, width).dense(nn.ReLU)
+	first, second := r.layer("net.earl.key_value_preprocess.0", width, RowSize), r.layer("net.earl.key_value_preprocess.2", width, width)
+	w.embedding = nn.NewEmbedding(first.weights, first.bias, second.weights, second.bias)
+	w.anchors = newAnchors(w.embedding, padTimer)
 	for i := range blocks {
 		w.blocks = append(w.blocks, r.block(i, hidden, normed))
 	}
@@ -127,7 +130,8 @@ const NectoLogits = 12
 func LoadNecto(tensors checkpoint.Tensors) (*Weights, error) {
 	r := reader{tensors: tensors}
 	output := r.layer("net.output.linear", NectoLogits, width)
-	w := r.trunk(1, 256, false)
+	const usualPadTimer = 0.2
+	w := r.trunk(1, 256, false, usualPadTimer)
 	w.head, w.outputs = []*nn.Dense{output.dense(nn.Identity)}, NectoLogits
 	return w, r.err
 }
@@ -135,10 +139,10 @@ func LoadNecto(tensors checkpoint.Tensors) (*Weights, error) {
 // LoadNexto packs Nexto's tensors. Its embeddings of the actions are constant,
 // so they become one last layer.
 func LoadNexto(tensors checkpoint.Tensors) (*Weights, error) {
-	const embedding = 32
+	const embedding, padAvailable = 32, 1
 	r := reader{tensors: tensors}
 	convert := r.layer("net.output.emb_convertor", embedding, width)
-	w := r.trunk(2, 512, true)
+	w := r.trunk(2, 512, true, padAvailable)
 	embed := []*nn.Dense{
 		r.layer("net.output.net.0", embedding, 8).dense(nn.ReLU),
 		r.layer("net.output.net.2", embedding, embedding).dense(nn.ReLU),

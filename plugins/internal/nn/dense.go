@@ -1,8 +1,13 @@
-// Package nn holds the arithmetic of small neural networks, in AVX2, NEON or
-// plain Go. All three give the same bits, and none allocates.
+// Package nn holds the arithmetic of small neural networks, in AVX-512, AVX2,
+// NEON or plain Go. All four give the same bits, and none allocates.
 package nn
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/dugout-bots/dugout/runtime/game"
+)
 
 // Activation is what a layer does to each sum: it keeps a positive one and
 // multiplies a negative one by this slope, from 0 to 1. LeakyReLU is Activation(0.01).
@@ -14,11 +19,10 @@ const (
 	Identity Activation = 1
 )
 
-// A kernel keeps this many sums in registers.
-const narrowBlock, wideBlock = 32, 64
+const narrowestBlock = 32
 
 // Padded returns the length of a buffer that can hold a layer's n inputs or outputs.
-func Padded(n int) int { return roundUp(n, narrowBlock) }
+func Padded(n int) int { return roundUp(n, narrowestBlock) }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
@@ -44,58 +48,92 @@ type Dense struct {
 // NewDense packs the layer activation(weights × input + bias). weights has a row
 // for each number in bias, one after another, as PyTorch stores them.
 func NewDense(weights, bias []float32, activation Activation) *Dense {
-	inputs, outputs := len(weights)/len(bias), Padded(len(bias))
-	d := &Dense{inputs: roundUp(inputs, lanes), block: wideBlock, bias: Aligned(outputs), activation: activation}
-	if outputs%wideBlock != 0 {
-		d.block = narrowBlock
-	}
+	inputs, outputs, widths := len(weights)/len(bias), Padded(len(bias)), blockWidths[active]
+	d := &Dense{inputs: roundUp(inputs, lanes), bias: Aligned(outputs), activation: activation}
+	d.block = widths[slices.IndexFunc(widths, func(width int) bool { return outputs%width == 0 })]
 	d.weights = Aligned(d.inputs * outputs)
-	copy(d.bias, bias)
+	floor := negligible(weights)
 	for output := range bias {
+		if !(game.Abs(bias[output]) <= floor) {
+			d.bias[output] = bias[output]
+		}
 		column := d.weights[output/d.block*d.block*d.inputs+output%d.block:]
 		for input, weight := range weights[output*inputs:][:inputs] {
-			column[input*d.block] = weight
+			if !(game.Abs(weight) <= floor) {
+				column[input*d.block] = weight
+			}
 		}
 	}
 	return d
 }
 
+// negligible returns the size up to which a layer's numbers count as zero, far
+// below the rounding of its sums. Weight decay leaves many such numbers (a
+// quarter of Element's), and an Intel CPU takes 150 cycles over a denormal product.
+func negligible(weights []float32) float32 {
+	var largest float32
+	for _, weight := range weights {
+		if size := game.Abs(weight); size > largest {
+			largest = size
+		}
+	}
+	return largest * 0x1p-40
+}
+
 // Scratch is one goroutine's working memory.
-type Scratch struct {
-	terms
-	ends []int
-}
+type Scratch struct{ terms }
 
-// NewScratch returns room for rows of up to the given number of inputs.
-func NewScratch(rows, inputs int) *Scratch {
-	room := rows * Padded(inputs)
-	return &Scratch{terms{make([]uint32, room), make([]float32, room)}, make([]int, rows)}
+// NewScratch returns room for layers of up to the given number of inputs.
+func NewScratch(_, inputs int) *Scratch {
+	return &Scratch{terms{make([]uint32, Padded(inputs)), make([]float32, Padded(inputs))}}
 }
-
-func (t terms) between(from, to int) terms { return terms{t.offsets[from:to], t.values[from:to]} }
 
 // Apply fills output from input, which may be the same buffer. Both must be
 // padded: the input to a multiple of 8, with finite numbers, and the output by Padded.
 func (d *Dense) Apply(output, input []float32, scratch *Scratch) {
-	found := scratch.between(0, compact(scratch.terms, input[:d.inputs], d.block))
+	d.applyTerms(output, d.findTerms(input, scratch))
+}
+
+func (d *Dense) findTerms(input []float32, scratch *Scratch) terms {
+	return scratch.first(compact(scratch.terms, input[:d.inputs], d.block))
+}
+
+func (d *Dense) applyTerms(output []float32, found terms) {
 	for at := 0; at < len(d.bias); at += d.block {
 		accumulate(output[at:at+d.block], d.bias[at:], d.weights[at*d.inputs:], found, d.activation)
 	}
 }
 
-// ApplyRows is Apply in place for each row, of a layer from Width to Width. It
-// goes through the weights a block at a time, which then stays in the L1 cache.
-func (d *Dense) ApplyRows(rows []Row, scratch *Scratch) {
-	used := 0
-	for i := range rows {
-		used += compact(scratch.between(used, used+Width), rows[i][:], d.block)
-		scratch.ends[i] = used
+// Vectors is one vector for each decision of a batch, Stride numbers apart.
+type Vectors struct {
+	Numbers []float32
+	Stride  int
+}
+
+// NewVectors returns count zeroed vectors, each Padded to hold length numbers.
+func NewVectors(count, length int) Vectors {
+	return Vectors{Aligned(count * Padded(length)), Padded(length)}
+}
+
+// At returns the numbers from the start of the i-th vector.
+func (v Vectors) At(i int) []float32 { return v.Numbers[i*v.Stride:] }
+
+// From returns the vectors without their first skip numbers.
+func (v Vectors) From(skip int) Vectors { return Vectors{v.Numbers[skip:], v.Stride} }
+
+// ApplyBatch is Apply, to the bit, for the first count of the vectors. Outputs
+// must not overlap inputs.
+//
+// Where few inputs are zero, several vectors share each read of a weight. That
+// changes no bit: a sum is never −0, so adding a zero product leaves it as it is.
+func (d *Dense) ApplyBatch(outputs, inputs Vectors, count int, scratch *Scratch) {
+	found := d.findTerms(inputs.Numbers, scratch)
+	mostlyNonzero := 4*len(found.values) > 3*d.inputs
+	if count > 1 && mostlyNonzero && d.applyTiles(outputs, inputs, count) {
+		return
 	}
-	for at := 0; at < Width; at += d.block {
-		from := 0
-		for i, to := range scratch.ends[:len(rows)] {
-			accumulate(rows[i][at:at+d.block], d.bias[at:], d.weights[at*d.inputs:], scratch.between(from, to), d.activation)
-			from = to
-		}
+	d.applyTerms(outputs.Numbers, found)
+	for i := 1; i < count; i++ {
+		d.Apply(outputs.At(i), inputs.At(i), scratch)
 	}
 }

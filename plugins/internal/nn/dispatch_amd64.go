@@ -8,9 +8,16 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-const assemblyName = "avx2"
-
-var hasAssembly = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
+// runnable lists the sets that this CPU can run, slowest first.
+func runnable() []kernelSet {
+	switch x := &cpu.X86; {
+	case !x.HasAVX2 || !x.HasPOPCNT || !x.HasBMI1:
+		return []kernelSet{plainGo}
+	case !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512VL:
+		return []kernelSet{plainGo, avx2}
+	}
+	return []kernelSet{plainGo, avx2, avx512}
+}
 
 // packings lists, for each mask of eight lanes, the lanes that are set.
 var packings = func() (all [256][lanes]uint8) {
@@ -26,46 +33,114 @@ var packings = func() (all [256][lanes]uint8) {
 }()
 
 func compact(room terms, input []float32, stride int) int {
-	if !useAssembly {
+	room = room.first(Padded(len(input))) // the kernels write whole vectors
+	switch active {
+	case avx512:
+		return compactAVX512(&room.offsets[0], &room.values[0], &input[0], len(input), stride)
+	case avx2:
+		return compactAVX2(&room.offsets[0], &room.values[0], &input[0], len(input), stride, &packings)
+	default:
 		return compactGo(room, input, stride)
 	}
-	_, _ = room.offsets[len(input)-1], room.values[len(input)-1]
-	return compactAVX2(&room.offsets[0], &room.values[0], &input[0], len(input), stride, &packings)
 }
 
 func accumulate(out, start, weights []float32, t terms, activation Activation) {
 	offsets, values := unsafe.SliceData(t.offsets), unsafe.SliceData(t.values)
-	switch {
-	case !useAssembly:
-		accumulateGo(out, start, weights, t, activation)
-	case len(out) == wideBlock:
-		accumulate64AVX2(&out[0], &start[0], &weights[0], offsets, values, len(t.values), float32(activation))
+	switch active {
+	case avx512:
+		accumulateAVX512(&out[0], &start[0], &weights[0], offsets, values, len(t.values), len(out), float32(activation))
+	case avx2:
+		accumulateAVX2(&out[0], &start[0], &weights[0], offsets, values, len(t.values), len(out), float32(activation))
 	default:
-		accumulate32AVX2(&out[0], &start[0], &weights[0], offsets, values, len(t.values), float32(activation))
+		accumulateGo(out, start, weights, t, activation)
+	}
+}
+
+const (
+	floatBytes = 4
+	tileRows   = 6 // the most that fit in AVX2's registers
+)
+
+// multiply sets each of 1 to tileRows vectors of out to activation(start + Σ input × row), where
+// weights is rows as long as start, and a vector's inputs are step apart. It prefetches from ahead.
+func multiply(out, in Vectors, count, step int, start, weights []float32, ahead uintptr, activation Activation) {
+	inputs := len(weights) / len(start)
+	_, _ = out.At(count - 1)[len(start)-1], in.At(count - 1)[(inputs-1)*step]
+	if active == avx512 {
+		multiplyAVX512(&out.Numbers[0], &start[0], &weights[0], &in.Numbers[0], ahead,
+			out.Stride*floatBytes, in.Stride*floatBytes, step*floatBytes, count, inputs, len(start), float32(activation))
+	} else {
+		multiplyAVX2(&out.Numbers[0], &start[0], &weights[0], &in.Numbers[0], ahead,
+			out.Stride*floatBytes, in.Stride*floatBytes, step*floatBytes, count, inputs, len(start), float32(activation))
+	}
+}
+
+func address(numbers []float32) uintptr { return uintptr(unsafe.Pointer(&numbers[0])) }
+
+// applyTiles is ApplyBatch without skipping zeros. It reports whether the active set can do that.
+func (d *Dense) applyTiles(outputs, inputs Vectors, count int) bool {
+	if active == plainGo {
+		return false
+	}
+	for at := 0; at < len(d.bias); at += d.block {
+		weights := d.weights[at*d.inputs:][:d.block*d.inputs]
+		nextBlock := address(weights) + uintptr(len(weights)*floatBytes)
+		for first := 0; first < count; first += tileRows {
+			out, in := Vectors{outputs.At(first)[at:], outputs.Stride}, Vectors{inputs.At(first), inputs.Stride}
+			multiply(out, in, min(tileRows, count-first), 1, d.bias[at:at+d.block], weights, nextBlock, d.activation)
+		}
+	}
+	return true
+}
+
+func pool(out *[Heads]Row, weights [][Heads]float32, rows []Row) {
+	if active == plainGo {
+		poolByTerms(out, weights, rows)
+		return
+	}
+	byHead := Vectors{unsafe.Slice(&weights[0][0], len(weights)*Heads), 1}
+	multiply(RowVectors(out[:], 1), byHead, Heads, Heads, zeroRow[:], flatten(rows), address(flatten(rows)), Identity)
+}
+
+func (e *Embedding) embed(out []Row, inputs []float32, anchors []*Anchor, scratch *EmbeddingScratch) {
+	addresses := (*uintptr)(unsafe.Pointer(&anchors[0]))
+	switch active {
+	case avx512:
+		embedAVX512(&out[0], &inputs[0], addresses, len(out), &e.first[0], &e.second[0], &scratch.sizes[0], &scratch.flips[0])
+	case avx2:
+		embedAVX2(&out[0], &inputs[0], addresses, len(out), &e.first[0], &e.second[0], &scratch.sizes[0], &scratch.flips[0])
+	default:
+		e.embedByTerms(out, inputs, anchors)
 	}
 }
 
 func fourDots(out [][Heads]float32, queries *[Heads]Row, rows []Row) {
-	if !useAssembly {
+	switch last := len(rows) - 1; active {
+	case avx512:
+		fourDotsAVX512(&out[0], queries, &rows[0], len(rows)&^1)
+		fourDotsAVX2(&out[last], queries, &rows[last], len(rows)&1)
+	case avx2:
+		fourDotsAVX2(&out[0], queries, &rows[0], len(rows))
+	default:
 		fourDotsGo(out, queries, rows)
-		return
 	}
-	fourDotsAVX2(&out[:len(rows)][0], queries, &rows[0], len(rows))
 }
 
-func moments(row *Row) (sum, squares float32) {
-	if !useAssembly {
-		return momentsGo(row)
+func softmax(scores [][Heads]float32, scales []float32) {
+	switch active {
+	case avx512:
+		softmaxAVX512(&scores[0], &scales[0], len(scales), &expConstants)
+	case avx2:
+		softmaxAVX2(&scores[0], &scales[0], len(scales), &expConstants)
+	default:
+		softmaxGo(scores, scales)
 	}
-	var both [2]float32
-	momentsAVX2(&both, row)
-	return both[0], both[1]
 }
 
-func exp(values []float32) {
-	if !useAssembly {
-		expGo(values)
+func inverseDeviations(out []float32, rows []Row) {
+	if active == plainGo {
+		inverseDeviationsGo(out, rows)
 		return
 	}
-	expAVX2(&values[0], len(values), &expConstants)
+	inverseDeviationsAVX2(&out[0], &rows[0], len(rows), normEpsilon)
 }

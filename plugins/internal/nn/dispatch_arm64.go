@@ -5,7 +5,7 @@ package nn
 import "unsafe"
 
 // Every arm64 CPU has NEON.
-const assemblyName, hasAssembly = "neon", true
+func runnable() []kernelSet { return []kernelSet{plainGo, neon} }
 
 //go:noescape
 func accumulate64NEON(out, start, weights *float32, offsets *uint32, values *float32, count int, slope float32)
@@ -19,9 +19,9 @@ func fourDotsNEON(out *[Heads]float32, queries *[Heads]Row, rows *Row, count int
 func accumulate(out, start, weights []float32, t terms, activation Activation) {
 	offsets, values := unsafe.SliceData(t.offsets), unsafe.SliceData(t.values)
 	switch {
-	case !useAssembly:
+	case active == plainGo:
 		accumulateGo(out, start, weights, t, activation)
-	case len(out) == wideBlock:
+	case len(out) == 64:
 		accumulate64NEON(&out[0], &start[0], &weights[0], offsets, values, len(t.values), float32(activation))
 	default:
 		accumulate32NEON(&out[0], &start[0], &weights[0], offsets, values, len(t.values), float32(activation))
@@ -29,11 +29,9 @@ func accumulate(out, start, weights []float32, t terms, activation Activation) {
 }
 
 func fourDots(out [][Heads]float32, queries *[Heads]Row, rows []Row) {
-	if !useAssembly {
+	if active == plainGo {
 		fourDotsGo(out, queries, rows)
 		return
 	}
 	fourDotsNEON(&out[:len(rows)][0], queries, &rows[0], len(rows))
 }
-
-var compact, moments, exp = compactGo, momentsGo, expGo

@@ -2,6 +2,10 @@
 
 package nn
 
-const assemblyName, hasAssembly = "", false
+func runnable() []kernelSet { return []kernelSet{plainGo} }
 
-var compact, accumulate, fourDots, moments, exp = compactGo, accumulateGo, fourDotsGo, momentsGo, expGo
+func accumulate(out, start, weights []float32, t terms, activation Activation) {
+	accumulateGo(out, start, weights, t, activation)
+}
+
+func fourDots(out [][Heads]float32, queries *[Heads]Row, rows []Row) { fourDotsGo(out, queries, rows) }

@@ -2,32 +2,22 @@ package nn
 
 import (
 	"math"
-	"os"
-)
 
-//go:generate go run -C generate . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg nn
+	"github.com/dugout-bots/dugout/runtime/game"
+)
 
 // These are the kernels in plain Go. Their twins in assembly do the same
 // operations in the same order, and so give the same bits.
 
 const lanes = 8
 
-// useAssembly is a variable so that tests can compare the two.
-var useAssembly = hasAssembly && os.Getenv("DUGOUT_NO_ASM") == ""
-
-// Kernels names the code that does the arithmetic: "avx2", "neon" or "go".
-func Kernels() string {
-	if useAssembly {
-		return assemblyName
-	}
-	return "go"
-}
-
 // terms are the nonzero inputs of a layer, each with the start of its row of weights.
 type terms struct {
 	offsets []uint32
 	values  []float32
 }
+
+func (t terms) first(count int) terms { return terms{t.offsets[:count], t.values[:count]} }
 
 // compactGo lists input's nonzero numbers in room and returns how many there are.
 func compactGo(room terms, input []float32, stride int) (count int) {
@@ -40,7 +30,7 @@ func compactGo(room terms, input []float32, stride int) (count int) {
 	return count
 }
 
-// accumulateGo sets out, of 32 or 64 numbers, to activation(start + Σ value × row).
+// accumulateGo sets out, whose length is one of blockWidths, to activation(start + Σ value × row).
 func accumulateGo(out, start, weights []float32, t terms, activation Activation) {
 	for j := 0; j < len(out); j += lanes {
 		s := (*[lanes]float32)(start[j:])
@@ -51,8 +41,8 @@ func accumulateGo(out, start, weights []float32, t terms, activation Activation)
 			s4, s5, s6, s7 = s4+float32(x*w[4]), s5+float32(x*w[5]), s6+float32(x*w[6]), s7+float32(x*w[7])
 		}
 		for k, sum := range [lanes]float32{s0, s1, s2, s3, s4, s5, s6, s7} {
-			if sum < 0 {
-				sum *= float32(activation)
+			if leaked := sum * float32(activation); !(sum > leaked) {
+				sum = leaked
 			}
 			out[j+k] = sum
 		}
@@ -79,12 +69,39 @@ func fourDotsGo(out [][Heads]float32, queries *[Heads]Row, rows []Row) {
 	}
 }
 
-func momentsGo(row *Row) (sum, squares float32) {
-	var sums [lanes]float32
-	for i, x := range row {
-		sums[i%lanes] += x
+const normEpsilon = 1e-5
+
+func inverseDeviationsGo(out []float32, rows []Row) {
+	for i := range rows {
+		var sums [lanes]float32
+		for j, x := range &rows[i] {
+			sums[j%lanes] += x
+		}
+		mean, meanSquare := float32(total(&sums)/Width), float32(dot(&rows[i], &rows[i])/Width)
+		out[i] = 1 / game.Sqrt(max(meanSquare-float32(mean*mean), 0)+normEpsilon)
 	}
-	return total(&sums), dot(row, row)
+}
+
+// softmaxGo replaces each head's scores with scale × softmax(scale × score).
+func softmaxGo(scores [][Heads]float32, scales []float32) {
+	for head := range Heads {
+		highest := float32(scores[0][head] * scales[0])
+		for i, scale := range scales {
+			scores[i][head] *= scale
+			if scores[i][head] > highest {
+				highest = scores[i][head]
+			}
+		}
+		var sum float32
+		for i := range scales {
+			scores[i][head] = exp(scores[i][head] - highest)
+			sum += scores[i][head]
+		}
+		share := 1 / sum
+		for i, scale := range scales {
+			scores[i][head] *= scale * share
+		}
+	}
 }
 
 var expConstants = [12]float32{
@@ -94,20 +111,18 @@ var expConstants = [12]float32{
 	1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1,
 }
 
-// expGo replaces each number, none of them positive, with e to its power.
-func expGo(values []float32) {
+// exp returns e to the power x, which is not positive.
+func exp(x float32) float32 {
 	c := &expConstants
-	for i, x := range values {
-		if !(x > c[0]) {
-			x = c[0]
-		}
-		shifted := float32(x*c[1]) + c[2]
-		whole := shifted - c[2]
-		x = x - float32(whole*c[3]) - float32(whole*c[4])
-		sum := c[5]
-		for _, coefficient := range c[6:] {
-			sum = float32(sum*x) + coefficient
-		}
-		values[i] = math.Float32frombits(math.Float32bits(float32(sum*x)+1) + math.Float32bits(shifted)<<23)
+	if !(x > c[0]) {
+		x = c[0]
 	}
+	shifted := float32(x*c[1]) + c[2]
+	whole := shifted - c[2]
+	x = x - float32(whole*c[3]) - float32(whole*c[4])
+	sum := c[5]
+	for _, coefficient := range c[6:] {
+		sum = float32(sum*x) + coefficient
+	}
+	return math.Float32frombits(math.Float32bits(float32(sum*x)+1) + math.Float32bits(shifted)<<23)
 }

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -9,71 +10,202 @@ import (
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 
-func random(rand *game.Rand, values []float32) []float32 {
+// random returns numbers from −1 to 1, of which a share are zero.
+func random(rand *game.Rand, n int, zeros float32) []float32 {
+	values := make([]float32, n)
 	for i := range values {
-		if values[i] = rand.Between(-1, 1); rand.IntN(3) == 0 {
-			values[i] = 0
+		if rand.Float32() >= zeros {
+			values[i] = rand.Between(-1, 1)
 		}
 	}
 	return values
 }
 
-// bothWays checks that assembly and plain Go give the same bits, and returns them.
-func bothWays(t *testing.T, compute func() []float32) []float32 {
+func randomRows(rand *game.Rand, n int) []Row {
+	rows := NewRows(n)
+	copy(flatten(rows), random(rand, n*Width, 0.3))
+	return rows
+}
+
+func sameBits(t *testing.T, what string, got, want []float32) {
 	t.Helper()
-	defer func(was bool) { useAssembly = was }(useAssembly)
-	useAssembly = hasAssembly
-	fast := compute()
-	useAssembly = false
-	if plain := compute(); !slices.Equal(fast, plain) {
-		t.Fatalf("assembly gives %v; Go gives %v", fast, plain)
+	kit.Equal(t, what+": the length", len(got), len(want))
+	for i := range want {
+		if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
+			t.Fatalf("%s: number %d is %g; expected %g", what, i, got[i], want[i])
+		}
 	}
-	return fast
+}
+
+// everyWay checks that each set that this CPU can run gives the bits of plain Go, and returns them.
+func everyWay(t *testing.T, compute func() []float32) (want []float32) {
+	t.Helper()
+	defer func(was kernelSet) { active = was }(active)
+	for _, active = range runnable() {
+		if active == plainGo {
+			want = compute()
+		} else {
+			sameBits(t, active.String(), compute(), want)
+		}
+	}
+	return want
+}
+
+func exactLayer(weights, bias []float32, input []float64, activation Activation) []float64 {
+	output := make([]float64, len(bias))
+	for o := range output {
+		sum := float64(bias[o])
+		for i, x := range input {
+			sum += float64(weights[o*len(input)+i]) * x
+		}
+		output[o] = max(sum, sum*float64(activation))
+	}
+	return output
+}
+
+func widen(values []float32) []float64 {
+	wide := make([]float64, len(values))
+	for i, x := range values {
+		wide[i] = float64(x)
+	}
+	return wide
+}
+
+func near(t *testing.T, what string, got []float32, want []float64) {
+	t.Helper()
+	for i := range want {
+		kit.Within(t, what, float64(got[i]), want[i]-1e-4, want[i]+1e-4)
+	}
+}
+
+var activations = []Activation{ReLU, Identity, 0.01}
+
+func TestTheEnvironmentChoosesTheKernels(t *testing.T) {
+	all := []kernelSet{plainGo, avx2, avx512}
+	for _, c := range []struct {
+		sets           []kernelSet
+		variable, want string
+	}{
+		{all, "", "avx512"}, {all, "DUGOUT_NO_AVX512", "avx2"}, {all, "DUGOUT_NO_ASM", "go"},
+		{all[:2], "DUGOUT_NO_AVX512", "avx2"}, {all[:1], "DUGOUT_NO_AVX512", "go"},
+		{[]kernelSet{plainGo, neon}, "DUGOUT_NO_AVX512", "neon"},
+	} {
+		getenv := func(name string) string { return map[string]string{c.variable: "1"}[name] }
+		kit.Equal(t, fmt.Sprint(c.sets, " with ", c.variable), chooseKernels(c.sets, getenv).String(), c.want)
+	}
 }
 
 func TestDense(t *testing.T) {
 	rand := game.Rand(1)
-	for i := range 60 {
-		inputs, outputs, activation := 1+rand.IntN(200), 1+rand.IntN(200), []Activation{ReLU, Identity, 0.01}[i%3]
-		weights, bias := random(&rand, make([]float32, inputs*outputs)), random(&rand, make([]float32, outputs))
-		input := Aligned(Padded(inputs))
-		random(&rand, input[:inputs])
-		got := bothWays(t, func() []float32 {
+	for i := range 64 {
+		inputs, outputs, activation := 1+rand.IntN(200), i/4*narrowestBlock+1+rand.IntN(narrowestBlock), activations[i%3]
+		weights, bias := random(&rand, inputs*outputs, 0.3), random(&rand, outputs, 0.3)
+		input := Aligned(roundUp(inputs, lanes))
+		copy(input, random(&rand, inputs, float32(i%4)/3))
+		got := everyWay(t, func() []float32 {
 			output := Aligned(Padded(outputs))
 			NewDense(weights, bias, activation).Apply(output, input, NewScratch(1, inputs))
 			return output
 		})
-		for o := range outputs {
-			want := float64(bias[o])
-			for j := range inputs {
-				want += float64(weights[o*inputs+j]) * float64(input[j])
-			}
-			want = max(want, want*float64(activation))
-			kit.Within(t, "an output", float64(got[o]), want-1e-4, want+1e-4)
-		}
+		near(t, "an output", got, exactLayer(weights, bias, widen(input[:inputs]), activation))
 	}
 }
 
-func TestAttention(t *testing.T) {
+func TestDenseGivesABatchTheBitsOfEachAlone(t *testing.T) {
 	rand := game.Rand(2)
-	for count := 1; count <= MaxRows; count++ {
-		rows, scales := NewRows(count+Heads), make([]float32, count)
-		for i := range rows {
-			random(&rand, rows[i][:])
+	for i := range 3 * MaxBatch {
+		count, inputs, outputs := 1+i%MaxBatch, 1+rand.IntN(100), 1+rand.IntN(300)
+		weights, bias := random(&rand, inputs*outputs, 0.3), random(&rand, outputs, 0.3)
+		bias[0] = float32(math.Copysign(0, -1))
+		in := NewVectors(count, inputs)
+		for j := range count { // the first decides whether zeros are skipped
+			copy(in.At(j), random(&rand, inputs, float32((i/MaxBatch/2+j)%3)/2))
 		}
-		got := bothWays(t, func() []float32 {
-			for i := range scales {
-				scales[i] = InverseDeviation(&rows[i])
+		everyWay(t, func() []float32 {
+			layer, scratch := NewDense(weights, bias, activations[i%3]), NewScratch(1, inputs)
+			together, alone := NewVectors(count+1, outputs), NewVectors(count+1, outputs)
+			layer.ApplyBatch(together, in, count, scratch)
+			for j := range count {
+				layer.Apply(alone.At(j), in.At(j), scratch)
 			}
-			queries := [Heads]Row(rows[count:])
-			new(Attention).Attend(&queries, rows[:count], scales)
-			return slices.Concat(queries[0][:], queries[1][:], queries[2][:], queries[3][:])
+			sameBits(t, fmt.Sprint(active, ", a batch of ", count), together.Numbers, alone.Numbers)
+			return together.Numbers
 		})
-		var mean, sum float64
-		for i := range count {
-			weight := math.Exp(float64(dot(&rows[count], &rows[i]) * scales[i]))
-			mean, sum = mean+weight*float64(rows[i][0]*scales[i]), sum+weight
+	}
+}
+
+func TestDenseDropsNegligibleNumbers(t *testing.T) {
+	values := Aligned(Padded(3))
+	values[0] = 1
+	NewDense([]float32{1, 1e-9, 1e-39}, []float32{0, 0, 1e-20}, Identity).Apply(values, values, NewScratch(1, 1))
+	sameBits(t, "the outputs", values[:3], []float32{1, 1e-9, 0})
+}
+
+func TestEmbeddingIsTwoLayersFromAnyAnchor(t *testing.T) {
+	rand := game.Rand(3)
+	first, firstBias := random(&rand, Width*EntitySize, 0), random(&rand, Width, 0)
+	second, secondBias := random(&rand, Width*Width, 0), random(&rand, Width, 0)
+	embedding, inputs := NewEmbedding(first, firstBias, second, secondBias), random(&rand, MaxRows*EntitySize, 0.3)
+	anchors := make([]*Anchor, MaxRows)
+	for i := range anchors { // from the input itself to one that has nothing to do with it
+		at := [EntitySize]float32(inputs[i*EntitySize:])
+		copy(at[rand.IntN(EntitySize-i/2):], random(&rand, i/2, 0.3))
+		anchors[i] = embedding.Anchor(&at)
+	}
+	got := everyWay(t, func() []float32 {
+		out := NewRows(MaxRows)
+		embedding.Apply(out, inputs, anchors, NewEmbeddingScratch())
+		return flatten(out)
+	})
+	for i := range MaxRows {
+		hidden := exactLayer(first, firstBias, widen(inputs[i*EntitySize:][:EntitySize]), ReLU)
+		near(t, fmt.Sprint("entity ", i), got[i*Width:], exactLayer(second, secondBias, hidden, ReLU))
+	}
+}
+
+func TestRowArithmetic(t *testing.T) {
+	rand := game.Rand(4)
+	rows := randomRows(&rand, 2)
+	got := everyWay(t, func() []float32 {
+		var row Row
+		var factor [1]float32
+		InverseDeviations(factor[:], rows[:1])
+		Scale(&row, &rows[0], factor[0])
+		Add(&row, &rows[1])
+		Rectify(&row)
+		return row[:]
+	})
+	var mean, meanSquare float64
+	for _, x := range widen(rows[0][:]) {
+		mean, meanSquare = mean+x/Width, meanSquare+x*x/Width
+	}
+	want := widen(rows[0][:])
+	for i, x := range want {
+		want[i] = max(x/math.Sqrt(meanSquare-mean*mean+normEpsilon)+float64(rows[1][i]), 0)
+	}
+	near(t, "the row", got, want)
+}
+
+func TestAttention(t *testing.T) {
+	rand, attention := game.Rand(5), new(Attention)
+	for count := 1; count <= MaxRows; count++ {
+		rows, queries, scales := randomRows(&rand, count), randomRows(&rand, Heads), make([]float32, count)
+		got := everyWay(t, func() []float32 {
+			InverseDeviations(scales, rows)
+			pooled := slices.Clone(queries)
+			attention.Attend((*[Heads]Row)(pooled), rows, scales)
+			return flatten(pooled)
+		})
+		for head := range Heads {
+			want, sum := make([]float64, Width), 0.0
+			for i := range rows {
+				weight := math.Exp(float64(dot(&queries[head], &rows[i]) * scales[i]))
+				sum += weight
+				for j, x := range &rows[i] {
+					want[j] += weight / sum * (float64(x*scales[i]) - want[j])
+				}
+			}
+			near(t, "the weighted mean", got[head*Width:], want)
 		}
-		kit.Within(t, "the weighted mean", float64(got[0]), mean/sum-1e-4, mean/sum+1e-4)
 	}
 }

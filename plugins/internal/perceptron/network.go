@@ -12,13 +12,6 @@ import (
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
 
-// Weights is a chain of layers. It never changes.
-type Weights struct {
-	layers []*nn.Dense
-	widest int
-	info   brain.NetworkInfo
-}
-
 type layer struct {
 	name          string
 	weights, bias []float32
@@ -63,18 +56,20 @@ func findLayers(tensors checkpoint.Tensors) ([]layer, error) {
 }
 
 // Load takes the depth and widths from the tensors, and checks them against settings.
-func Load(tensors checkpoint.Tensors, settings Settings) (*Weights, error) {
+func Load(tensors checkpoint.Tensors, settings Settings) (*nn.Chain, error) {
 	layers, err := findLayers(tensors)
 	if err != nil {
 		return nil, err
 	}
-	w := &Weights{info: brain.NetworkInfo{MaxInputs: layers[0].inputs(), Outputs: len(layers[len(layers)-1].bias), Settings: settings.String()}}
-	if expected := inputWidths[settings.Observation]; w.info.MaxInputs != expected {
-		return nil, fmt.Errorf("the checkpoint takes %d inputs, but observation = %q gives %d", w.info.MaxInputs, settings.Observation, expected)
+	info := brain.NetworkInfo{MaxInputs: layers[0].inputs(), Outputs: len(layers[len(layers)-1].bias), Settings: settings.String()}
+	if expected := inputWidths[settings.Observation]; info.MaxInputs != expected {
+		return nil, fmt.Errorf("the checkpoint takes %d inputs, but observation = %q gives %d", info.MaxInputs, settings.Observation, expected)
 	}
-	if expected := outputWidths[settings.Actions]; w.info.Outputs != expected {
-		return nil, fmt.Errorf("the checkpoint has %d outputs, but actions = %q needs %d", w.info.Outputs, settings.Actions, expected)
+	if expected := outputWidths[settings.Actions]; info.Outputs != expected {
+		return nil, fmt.Errorf("the checkpoint has %d outputs, but actions = %q needs %d", info.Outputs, settings.Actions, expected)
 	}
+	var packed []nn.Layer
+	var widest int
 	for i, l := range layers {
 		if i > 0 && l.inputs() != len(layers[i-1].bias) {
 			return nil, fmt.Errorf("layer %s takes %d inputs, but %s gives %d, so the checkpoint is not a plain MLP",
@@ -84,38 +79,9 @@ func Load(tensors checkpoint.Tensors, settings Settings) (*Weights, error) {
 		if i == len(layers)-1 {
 			activation = nn.Identity
 		}
-		w.layers = append(w.layers, nn.NewDense(l.weights, l.bias, activation))
-		w.widest = max(w.widest, l.inputs(), len(l.bias))
-		w.info.MultiplyAdds += len(l.weights)
+		packed = append(packed, nn.NewDense(l.weights, l.bias, activation))
+		widest = max(widest, l.inputs(), len(l.bias))
+		info.MultiplyAdds += len(l.weights)
 	}
-	return w, nil
-}
-
-// Network is one seat's handle on the weights.
-type Network struct {
-	weights *Weights
-	values  []float32
-	scratch *nn.Scratch
-}
-
-// Open returns a handle with its own working memory.
-func (w *Weights) Open() *Network {
-	return &Network{w, nn.Aligned(nn.Padded(w.widest)), nn.NewScratch(1, w.widest)}
-}
-
-// Info describes the network, but for its hash.
-func (n *Network) Info() brain.NetworkInfo { return n.weights.info }
-
-// Infer implements brain.Network.
-func (n *Network) Infer(input, output []float32) error {
-	info := &n.weights.info
-	if len(input) != info.MaxInputs {
-		return fmt.Errorf("the input has %d numbers; expected %d", len(input), info.MaxInputs)
-	}
-	clear(n.values[copy(n.values, input):nn.Padded(len(input))])
-	for _, l := range n.weights.layers {
-		l.Apply(n.values, n.values, n.scratch)
-	}
-	copy(output, n.values[:info.Outputs])
-	return nil
+	return nn.NewChain(info, widest, packed), nil
 }
