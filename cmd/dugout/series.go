@@ -126,7 +126,8 @@ func (r *seriesRun) play(cmd *cobra.Command) (report *series.Report, err error) 
 			line.show(share, fmt.Sprintf("blue %d - %d orange", goals[0], goals[1]))
 		}
 	}
-	if report, err = series.Play(ctx, r.settings, options); errors.As(err, new(series.SetupError)) {
+	report, err = series.Play(ctx, r.settings, options)
+	if errors.As(err, new(series.SetupError)) {
 		return nil, err
 	}
 	return report, failed(err)

@@ -62,6 +62,9 @@ defaults. To listen beyond loopback, set an admin token in ` + access.TokenVaria
 	flags.Var(&set.Drain, "drain", "how long people may play on after SIGTERM")
 	flags.StringVar(&set.Record, "record", "", "write a replay of each match to `FILE`, with a number if that is taken")
 	flags.StringVar(&s.trace, "trace", "", "write sampled frames to `FILE`, which Perfetto opens")
+	flags.Func("join", "who may take a seat: `open` (the default), token (with a ticket from the API) or off", func(written string) error {
+		return set.Join.UnmarshalText([]byte(written))
+	})
 	addMatchFlags(flags, &set.Match)
 	flags.Lookup("seed").Usage += " (default from the clock)"
 	s.flags = rememberFlags(flags)
@@ -150,7 +153,8 @@ func (s *service) openProtocols() (closeAll func(), err error) {
 	textual := gamebots.New(gamebots.Options{Hub: s.hub, Catalog: s.brains, Token: adminToken(), Log: s.log})
 	closeAll = func() {
 		textual.Close()
-		if s.hub.Close(); port != nil {
+		s.hub.Close()
+		if port != nil {
 			port.Close()
 		}
 	}
@@ -171,7 +175,8 @@ func (s *service) openProtocols() (closeAll func(), err error) {
 	if s.settings.RLBotListen == "" {
 		return closeAll, nil
 	}
-	if port, err = listenForRLBot(s.settings.RLBotListen, s.settings.RLBotRunCommands, s.log); err == nil {
+	port, err = listenForRLBot(s.settings.RLBotListen, s.settings.RLBotRunCommands, s.log)
+	if err == nil {
 		port.Serve(s.hub.Runner(port, s.settings.Match), s.settings.RLBotRunCommands)
 	}
 	return closeAll, err

@@ -66,14 +66,19 @@ func (b *bot) join(m *command) error {
 		return err
 	}
 	who := lobby.Person{
-		Name: m.text("Name"), Key: m.text("Key"), Rating: ladder.Player{Rating: attribute(m, "Rating", 0, Value.Real)}, Via: "gamebots", Silence: silence,
+		Name: m.text("Name"), Key: m.text("Key"), Ticket: m.text("Ticket"),
+		Rating: ladder.Player{Rating: attribute(m, "Rating", 0, Value.Real)}, Via: "gamebots", Silence: silence,
 	}
-	if team, chosen := m.team(); m.err != nil {
+	team, chosen := m.team()
+	if m.err != nil {
 		return m.err
-	} else if who.Seats = l.TeamSeats(team); chosen && who.Seats == 0 {
+	}
+	who.Seats = l.TeamSeats(team)
+	if chosen && who.Seats == 0 {
 		return lobby.ErrNoRoom
 	}
-	if b.player, err = l.Join(who); err != nil {
+	b.player, err = l.Join(who)
+	if err != nil {
 		return err
 	}
 	player := b.player
@@ -102,8 +107,11 @@ func (b *bot) ticked(g *match.Game, drivers *seats.Table, player *lobby.Player, 
 	b.send(story.events(g, drivers)...)
 	if slices.ContainsFunc(g.Events.All(), func(e game.Event) bool { return e.Kind == game.AbilityFired && e.Car == player.Seat }) {
 		b.firing.Store(0)
-	} else if b.firing.Load() > 0 && b.firing.Add(-1) == 0 {
-		b.send(refusal("ABILITY", errors.New("it is locked until the first touch, is cooling down, or has nothing in range")))
+	} else if b.firing.Load() > 0 {
+		ticksLeft := b.firing.Add(-1)
+		if ticksLeft == 0 {
+			b.send(refusal("ABILITY", errors.New("it is locked until the first touch, is cooling down, or has nothing in range")))
+		}
 	}
 	if g.State.Tick%b.vision() == 0 {
 		if b.lockstep.Load() {
@@ -132,7 +140,8 @@ func (b *bot) configure(m *command) error {
 	}
 	// Whole frames, because a lobby can only stop between two.
 	b.visionTicks.Store(int64(max(game.Ticks(float32(seconds)/match.TicksPerFrame), 1) * match.TicksPerFrame))
-	if b.lockstep.Store(lockstep); !lockstep && b.player != nil {
+	b.lockstep.Store(lockstep)
+	if !lockstep && b.player != nil {
 		b.player.EndTurn()
 	}
 	b.send(b.configuration())

@@ -81,7 +81,8 @@ func (c *control) choose(id string) (*lobby.Lobby, error) {
 	c.end()
 	story := narrator{self: -1}
 	c.added, c.unwatch = 0, l.Watch(func(g *match.Game, drivers *seats.Table) {
-		if c.send(story.events(g, drivers)...); c.streaming.Load() && g.State.Tick%playersEveryTicks == 0 {
+		c.send(story.events(g, drivers)...)
+		if c.streaming.Load() && g.State.Tick%playersEveryTicks == 0 {
 			c.send(batch(&g.State, drivers, -1)...)
 		}
 	})
@@ -90,7 +91,8 @@ func (c *control) choose(id string) (*lobby.Lobby, error) {
 }
 
 func (c *control) greet(l *lobby.Lobby) {
-	if c.send(handshake(l)...); c.alive {
+	c.send(handshake(l)...)
+	if c.alive {
 		return
 	}
 	c.alive = true
@@ -146,8 +148,12 @@ func (c *control) install(l *lobby.Lobby, seat int, written, answer string) erro
 // kick removes a person, or gives a bot's seat to the scripted brain.
 func (c *control) kick(m *command, l *lobby.Lobby) error {
 	seat := m.seat(l.Cars())
-	if m.err != nil || l.Kick(seat) {
+	if m.err != nil {
 		return m.err
+	}
+	wasPerson := l.Kick(seat)
+	if wasPerson {
+		return nil
 	}
 	c.added &^= game.SeatSet(0).With(seat)
 	return c.install(l, seat, "scripted", "LEFT")
@@ -155,7 +161,8 @@ func (c *control) kick(m *command, l *lobby.Lobby) error {
 
 func (c *control) swap(m *command, l *lobby.Lobby) error {
 	seat := m.seat(l.Cars())
-	if m.require("Bot"); m.err != nil {
+	m.require("Bot")
+	if m.err != nil {
 		return m.err
 	}
 	return c.install(l, seat, m.text("Bot"), "SWAPPED")
@@ -175,8 +182,10 @@ func (c *control) announce(l *lobby.Lobby, kind string) {
 }
 
 func (c *control) step(m *command, l *lobby.Lobby) error {
-	if ticks := attribute(m, "Ticks", 1, Value.Int); m.err == nil {
-		if m.err = l.Step(ticks); m.err == nil {
+	ticks := attribute(m, "Ticks", 1, Value.Int)
+	if m.err == nil {
+		m.err = l.Step(ticks)
+		if m.err == nil {
 			c.announce(l, "PAUSED")
 		}
 	}
@@ -185,7 +194,8 @@ func (c *control) step(m *command, l *lobby.Lobby) error {
 
 func (*control) setSpeed(m *command, l *lobby.Lobby) error {
 	speed := attribute(m, "Speed", 1, Value.Real)
-	if m.require("Speed"); m.err != nil {
+	m.require("Speed")
+	if m.err != nil {
 		return m.err
 	}
 	return l.SetSpeed(speed)

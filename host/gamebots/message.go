@@ -33,7 +33,8 @@ func Parse(line string) (Message, error) {
 	m, braceInValue := Message{Type: kind}, false
 	for {
 		junk, opened, found := strings.Cut(rest, "{")
-		if junk = strings.TrimSpace(junk); junk != "" && !braceInValue {
+		junk = strings.TrimSpace(junk)
+		if junk != "" && !braceInValue {
 			return m, fmt.Errorf("%.20q is outside any {Name value}", junk)
 		}
 		if !found {
@@ -55,7 +56,8 @@ func Parse(line string) (Message, error) {
 // ParseCommand is Parse for what a client sends: the type is put in upper case, and attributes are limited.
 func ParseCommand(line string) (Message, error) {
 	m, err := Parse(line)
-	if m.Type = strings.ToUpper(m.Type); err == nil && len(m.Attributes) > maxCommandAttributes {
+	m.Type = strings.ToUpper(m.Type)
+	if err == nil && len(m.Attributes) > maxCommandAttributes {
 		err = fmt.Errorf("a command may have at most %d attributes", maxCommandAttributes)
 	}
 	return m, err

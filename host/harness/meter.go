@@ -170,7 +170,8 @@ func (l *lead) changes(nearest int) bool {
 	case nearest != l.rival:
 		l.rival, l.samples = nearest, 1
 	default:
-		if l.samples++; l.samples >= leadSamples {
+		l.samples++
+		if l.samples >= leadSamples {
 			*l = lead{seat: nearest, known: true}
 			return true
 		}

@@ -27,7 +27,7 @@ type Status struct {
 	Paused  bool                `json:"paused"`
 	Dropped int64               `json:"dropped_frames"`
 	Seats   []roster.SeatReport `json:"seats"`
-	Join    config.JoinPolicy   `json:"join"`
+	Join    config.JoinPolicy   `json:"join,omitempty"`
 }
 
 // Status describes the lobby now.

@@ -15,6 +15,7 @@ type SeatReport struct {
 	Team      string      `json:"team"`
 	Owner     seats.Owner `json:"owner"`
 	Tier      string      `json:"tier,omitempty"`
+	TierBrain string      `json:"tier_brain,omitempty"` // the brain that plays the tier
 	Decisions int         `json:"decisions"`
 	Late      int         `json:"late"`
 	Faults    int         `json:"faults"`
@@ -67,6 +68,7 @@ func (t *SeatTotals) Report() SeatReport {
 	}
 	if tier, ok := strings.CutPrefix(t.Brain, "tier="); ok && t.Owner == seats.OwnerBrain {
 		report.Tier, _, _ = strings.Cut(tier, ":")
+		report.TierBrain = t.Name
 	}
 	return report
 }

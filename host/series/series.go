@@ -57,6 +57,7 @@ type series struct {
 	taken     atomic.Int64 // matches
 	liveTicks atomic.Int64
 	goals     [2]atomic.Int64
+	reporting sync.Mutex // held while Progress runs beside a real-time match
 
 	mu        sync.Mutex
 	totals    totals
@@ -85,7 +86,10 @@ func Play(ctx context.Context, settings config.Play, options Options) (*Report, 
 			return nil
 		})
 	}
-	if err := group.Wait(); errors.Is(err, context.Canceled) {
+	err := group.Wait()
+	s.reporting.Lock() // so that no call of Progress outlasts the series
+	defer s.reporting.Unlock()
+	if errors.Is(err, context.Canceled) {
 		return nil, fmt.Errorf("interrupted after %d of %d matches", len(s.totals.matches), settings.Matches)
 	} else if err != nil {
 		return nil, err
@@ -167,8 +171,20 @@ func (s *series) advance(shown *progress, g *match.Game) {
 	for team := range goals {
 		goals[team] = int(s.goals[team].Add(int64(now.score[team] - shown.score[team])))
 	}
-	s.Progress(float64(s.liveTicks.Add(now.liveTicks-shown.liveTicks))/float64(max(length, 1))/float64(s.settings.Matches), goals)
+	share := float64(s.liveTicks.Add(now.liveTicks-shown.liveTicks)) / float64(max(length, 1)) / float64(s.settings.Matches)
 	*shown = now
+	if s.Hub == nil {
+		s.Progress(share, goals)
+		return
+	}
+	// A real-time frame must not wait for a terminal, so a report is skipped while the last is being written.
+	idle := s.reporting.TryLock()
+	if idle {
+		go func() {
+			defer s.reporting.Unlock()
+			s.Progress(share, goals)
+		}()
+	}
 }
 
 // count adds up results in their order, because that of a sum changes its last bits.

@@ -32,6 +32,9 @@ func (r *Report) WriteText(to io.Writer) error {
 	r.writeMeasures(out)
 	fmt.Fprint(out, "\nSEAT\tTEAM\tBRAIN\tVERSION\tDECISIONS\tLATE\tFAULTS\tSWAPS\tPLAYED\n")
 	for i, s := range r.Seats {
+		if s.TierBrain != "" {
+			s.Brain += " (" + s.TierBrain + ")"
+		}
 		fmt.Fprintf(out, "%d\t%s\t%s\t%s\t%d\t%d\t%d\t%d\t%.0f%%\n", i, s.Team, s.Brain, s.Version, s.Decisions, s.Late, s.Faults, s.Swaps, 100*s.PlayedShare)
 	}
 	r.writeDrivers(out)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"sync"
+	"time"
 
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/ladder"
@@ -20,6 +22,28 @@ func (s *Server) inLobby(next func(http.ResponseWriter, *http.Request, *lobby.Lo
 		}
 		return next(w, r, l)
 	}
+}
+
+// takeLoadingTurn spreads a burst of loads out, so that they leave the lobbies their CPU.
+// A slow load goes on after its turn is over, so it holds up no other.
+func (s *Server) takeLoadingTurn() (done func()) {
+	s.loading <- struct{}{}
+	end := sync.OnceFunc(func() { <-s.loading })
+	timer := time.AfterFunc(loadingTurn, end)
+	return func() {
+		timer.Stop()
+		end()
+	}
+}
+
+func (s *Server) health(w http.ResponseWriter, _ *http.Request) error {
+	if s.options.Hub != nil {
+		if err := s.options.Hub.Health(); err != nil {
+			return refusal{http.StatusServiceUnavailable, err}
+		}
+	}
+	_, _ = w.Write([]byte("ok\n"))
+	return nil
 }
 
 func (s *Server) listLobbies(w http.ResponseWriter, _ *http.Request) error {
@@ -43,20 +67,21 @@ func (*Server) closeLobby(w http.ResponseWriter, _ *http.Request, l *lobby.Lobby
 }
 
 type lobbyRequest struct {
-	ID        string          `json:"id"`
-	Blue      []string        `json:"blue"`
-	Orange    []string        `json:"orange"`
-	Size      config.Size     `json:"size"`
-	Length    config.Duration `json:"length"`
-	Overtime  bool            `json:"overtime"`
-	Seed      uint64          `json:"seed"`
-	Abilities []string        `json:"abilities"`
+	ID        string            `json:"id"`
+	Blue      []string          `json:"blue"`
+	Orange    []string          `json:"orange"`
+	Size      config.Size       `json:"size"`
+	Length    config.Duration   `json:"length"`
+	Overtime  bool              `json:"overtime"`
+	Seed      uint64            `json:"seed"`
+	Abilities []string          `json:"abilities"`
+	Join      config.JoinPolicy `json:"join"`
 	// Casual fills a team that is not given with the tier that suits this player.
 	Casual *ladder.Player `json:"casual"`
 }
 
 func (s *Server) openLobby(w http.ResponseWriter, r *http.Request) error {
-	request := lobbyRequest{Length: s.options.Defaults.Length, Overtime: s.options.Defaults.Overtime, Seed: s.options.Defaults.Seed}
+	request := lobbyRequest{Length: s.options.Defaults.Length, Overtime: s.options.Defaults.Overtime, Seed: s.options.Defaults.Seed, Join: s.options.Defaults.Join}
 	if err := readBody(w, r, &request); err != nil {
 		return err
 	}
@@ -64,9 +89,10 @@ func (s *Server) openLobby(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	s.loading <- struct{}{}
+	done := s.takeLoadingTurn()
 	l, err := s.options.Hub.Open(request.ID, settings, nil)
-	if <-s.loading; err != nil {
+	done()
+	if err != nil {
 		return err
 	}
 	w.Header().Set("Location", "/v1/lobbies/"+l.ID)
@@ -76,7 +102,7 @@ func (s *Server) openLobby(w http.ResponseWriter, r *http.Request) error {
 
 func (s *Server) settingsFor(request *lobbyRequest) (config.Match, error) {
 	settings := *s.options.Defaults
-	settings.Length, settings.Overtime, settings.Seed = request.Length, request.Overtime, request.Seed
+	settings.Length, settings.Overtime, settings.Seed, settings.Join = request.Length, request.Overtime, request.Seed, request.Join
 	if request.Abilities != nil {
 		settings.Abilities.Enabled = request.Abilities
 	}
@@ -103,7 +129,8 @@ func (s *Server) settingsFor(request *lobbyRequest) (config.Match, error) {
 			*teams[team] = append(*teams[team], spec)
 		}
 	}
-	if settings.Size = request.Size; request.Size == (config.Size{}) {
+	settings.Size = request.Size
+	if request.Size == (config.Size{}) {
 		settings.Size = sizes
 	}
 	if err := config.CheckID(request.ID); err != nil {
@@ -127,9 +154,10 @@ func (s *Server) swapSeat(w http.ResponseWriter, r *http.Request, l *lobby.Lobby
 	if err != nil {
 		return err
 	}
-	s.loading <- struct{}{}
+	done := s.takeLoadingTurn()
 	err = l.Swap(seat, spec)
-	if <-s.loading; err != nil {
+	done()
+	if err != nil {
 		return err
 	}
 	l.AwaitSwap(r.Context(), seat)

@@ -72,7 +72,8 @@ func newFrame(state *game.State) *frame {
 	}
 	var pads [game.PadCount]byte
 	for i, cooldown := range state.Pads {
-		if pads[i] = '1'; cooldown > 0 {
+		pads[i] = '1'
+		if cooldown > 0 {
 			pads[i] = '0'
 		}
 	}

@@ -48,7 +48,7 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		status = refused.status
 	case errors.Is(err, lobby.ErrFull):
 		status = http.StatusServiceUnavailable
-	case errors.Is(err, lobby.ErrExists):
+	case errors.Is(err, lobby.ErrExists), errors.Is(err, lobby.ErrNoTickets):
 		status = http.StatusConflict
 	case errors.Is(err, lobby.ErrNoLobby), errors.Is(err, lobby.ErrClosed), errors.Is(err, roster.ErrNoSeat):
 		status = http.StatusNotFound
@@ -79,7 +79,8 @@ func (l *rateLimits) reset() {
 	}
 }
 
-func (s *Server) withinRate(r *http.Request) bool {
+// takeRequest counts a request, and reports whether it is within its sender's rate.
+func (s *Server) takeRequest(r *http.Request) bool {
 	if s.options.Token != "" && s.isAdmin(r) {
 		return s.limits.private.Allow()
 	}
@@ -100,7 +101,7 @@ func (s *Server) guard(next http.Handler) handler {
 			return refuse(http.StatusForbidden, "the Host is not this server's: use localhost, or add the name to hosts in its settings")
 		case !s.knowsOrigin(r):
 			return refuse(http.StatusForbidden, "the request comes from another site's Origin")
-		case r.URL.Path != "/healthz" && !s.withinRate(r):
+		case r.URL.Path != "/healthz" && !s.takeRequest(r):
 			return refuse(http.StatusTooManyRequests, fmt.Sprintf("the limit is %d requests a second, in bursts of %d", requestsPerSecond, requestBurst))
 		}
 		next.ServeHTTP(w, r)

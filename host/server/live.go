@@ -1,10 +1,7 @@
 package server
 
 import (
-	"errors"
-	"fmt"
 	"net/http"
-	"strings"
 	"sync/atomic"
 
 	"github.com/dugout-bots/dugout/host/lobby"
@@ -12,8 +9,8 @@ import (
 	"github.com/dugout-bots/dugout/runtime/text"
 )
 
-// statusBeats is how often a page is told about the seats.
-const statusBeats = 15
+// statusEveryFrames is how often a page is told about the seats.
+const statusEveryFrames = 15
 
 // live is a lobby as one page watches it, and perhaps plays in it.
 type live struct {
@@ -30,7 +27,7 @@ type statusMessage struct {
 	lobby.Status
 }
 
-func (v *live) beat(to *socket, count int) bool {
+func (v *live) sendFrame(to *socket, count int) bool {
 	player := v.player.Load()
 	if player != nil {
 		select {
@@ -40,7 +37,7 @@ func (v *live) beat(to *socket, count int) bool {
 		default:
 		}
 	}
-	if count%statusBeats == 0 {
+	if count%statusEveryFrames == 0 {
 		send(to, statusMessage{"status", v.lobby.Status()})
 	}
 	if player != nil || count%2 == 0 { // a driver gets every frame, a spectator every other
@@ -77,24 +74,15 @@ func (v *live) hear(from *socket, m *message) error {
 }
 
 func (v *live) join(from *socket, m *message) error {
-	who := lobby.Person{Name: m.Name, Key: m.Key, Rating: m.Player, Via: "browser"}
-	switch team := strings.ToLower(m.Team); {
-	case m.Seat != nil && (*m.Seat < 0 || *m.Seat >= v.lobby.Cars()):
-		return fmt.Errorf("there is no seat %d", *m.Seat)
-	case m.Seat != nil:
-		who.Seats = who.Seats.With(*m.Seat)
-	case team == game.Blue.String():
-		who.Seats = v.lobby.TeamSeats(game.Blue)
-	case team == game.Orange.String():
-		who.Seats = v.lobby.TeamSeats(game.Orange)
-	case team != "":
-		return errors.New("the team must be blue or orange")
-	}
-	v.end()
-	player, err := v.lobby.Join(who)
+	wanted, err := m.in(v.lobby)
 	if err != nil {
 		return err
 	}
+	player, err := v.lobby.Join(lobby.Person{Name: m.Name, Key: m.Key, Ticket: m.Ticket, Seats: wanted, Rating: m.Player, Via: "browser"})
+	if err != nil {
+		return err
+	}
+	v.end() // only now, so that a refusal does not cost a player the seat that they have
 	v.player.Store(player)
 	send(from, notice{Type: "joined", Seat: &player.Seat, Key: player.Key})
 	return nil

@@ -34,11 +34,11 @@ func (s *Server) watchReplay(w http.ResponseWriter, r *http.Request) error {
 	})
 }
 
-func (p *playback) beat(to *socket, count int) bool {
+func (p *playback) sendFrame(to *socket, count int) bool {
 	p.tick = min(max(p.tick+time.Since(p.movedAt).Seconds()*game.TickHz*p.speed, p.first), p.last)
 	p.movedAt = time.Now()
 	state, drivers := p.player.At(int64(p.tick))
-	if count%statusBeats == 0 {
+	if count%statusEveryFrames == 0 {
 		status := lobby.Status{ID: "replay", Tick: state.Tick, Score: state.Score, Paused: p.speed == 0, Seats: make([]roster.SeatReport, state.CarCount)}
 		for _, d := range drivers {
 			if d.Seat >= 0 && d.Seat < state.CarCount {

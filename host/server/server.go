@@ -26,8 +26,9 @@ const (
 	// Connections beyond the limit are told so; beyond these too, they wait to be accepted.
 	refusedConnections = 256
 	maxViewers         = 512
-	// maxLoading is how many requests load brains at once, so that they leave the lobbies their CPU.
+	// maxLoading requests at once have a turn to load brains, of at most loadingTurn.
 	maxLoading    = 4
+	loadingTurn   = 50 * time.Millisecond
 	shutdownGrace = 2 * time.Second
 )
 
@@ -88,7 +89,7 @@ func (s *Server) count(_ net.Conn, state http.ConnState) {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	serveStatic(mux)
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
+	mux.Handle("GET /healthz", handler(s.health))
 	mux.HandleFunc("GET /v1/about", s.about)
 	if s.options.Metrics != nil {
 		mux.Handle("GET /metrics", s.options.Metrics)
@@ -101,6 +102,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /v1/lobbies/{id}", s.inLobby(s.showLobby))
 	mux.Handle("GET /v1/lobbies/{id}/live", s.inLobby(s.watchLobby))
 	mux.Handle("PUT /v1/lobbies/{id}/seats/{n}", s.admin(s.inLobby(s.swapSeat)))
+	mux.Handle("POST /v1/lobbies/{id}/tickets", s.admin(s.inLobby(s.issueTicket)))
 	if s.options.Defaults != nil {
 		mux.Handle("POST /v1/lobbies", s.admin(s.openLobby))
 		mux.Handle("DELETE /v1/lobbies/{id}", s.admin(s.inLobby(s.closeLobby)))
@@ -122,7 +124,7 @@ func (s *Server) Close() {
 	close(s.stopping)
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
-	if s.http.Shutdown(ctx) != nil {
+	if err := s.http.Shutdown(ctx); err != nil {
 		_ = s.http.Close()
 	}
 	for s.viewers.Load() > 0 && ctx.Err() == nil {

@@ -10,18 +10,16 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
-	"golang.org/x/time/rate"
 
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/host/match"
 )
 
 const (
-	maxMessageBytes   = 1024
-	messagesPerSecond = 240
-	// A client that does not take a message, or answer a ping, in this time is dropped.
-	stallLimit   = 5 * time.Second
-	pingInterval = 2 * time.Second
+	maxMessageBytes = 1024
+	pingInterval    = time.Second
+	// A client is dropped once a ping has gone unanswered for this many intervals.
+	maxUnansweredIntervals = 5
 )
 
 // message is anything that a page sends.
@@ -29,10 +27,10 @@ type message struct {
 	Type string `json:"type"`
 
 	// join
-	Name string `json:"name"`
-	Key  string `json:"key"`
-	Seat *int   `json:"seat"`
-	Team string `json:"team"`
+	Name   string `json:"name"`
+	Key    string `json:"key"`
+	Ticket string `json:"ticket"`
+	seatChoice
 	ladder.Player
 
 	// input
@@ -59,32 +57,33 @@ type notice struct {
 	Key   string `json:"key,omitempty"`
 }
 
-// show is what a socket carries: a lobby or a replay. Calls never overlap.
-type show interface {
+// source is what a socket carries: a lobby or a replay. Calls never overlap.
+type source interface {
 	hear(*socket, *message) error
-	// beat is called 60 times a second, and returns false when the show is over.
-	beat(to *socket, count int) bool
-	// end is called as soon as the client has gone, even during a beat.
+	// sendFrame is called 60 times a second, and returns false when there is no more to send.
+	sendFrame(to *socket, count int) bool
+	// end is called as soon as the client has gone, even during sendFrame.
 	end()
 }
 
 type socket struct {
-	ctx  context.Context
-	conn *websocket.Conn
+	ctx   context.Context
+	conn  *websocket.Conn
+	flood *floodLimit
 }
 
-// send needs no queue, so a slow client holds no memory. A failure closes the connection.
+// send needs no queue, so a slow client holds no memory. A failure closes the
+// connection, and so does keepAlive, if the client takes nothing.
 func send[T any](s *socket, value T) {
-	ctx, cancel := context.WithTimeout(s.ctx, stallLimit)
-	defer cancel()
-	if wsjson.Write(ctx, s.conn, value) != nil {
+	if err := wsjson.Write(s.ctx, s.conn, value); err != nil {
 		_ = s.conn.CloseNow()
 	}
 }
 
-func (s *Server) stream(w http.ResponseWriter, r *http.Request, shown show) error {
+func (s *Server) stream(w http.ResponseWriter, r *http.Request, shown source) error {
 	defer s.viewers.Add(-1)
-	if s.viewers.Add(1) > maxViewers {
+	viewers := s.viewers.Add(1)
+	if viewers > maxViewers {
 		return refuse(http.StatusServiceUnavailable, fmt.Sprintf("the server has its limit of %d viewers", maxViewers))
 	}
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // guard has checked the origin
@@ -93,7 +92,7 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, shown show) erro
 	}
 	conn.SetReadLimit(maxMessageBytes)
 	ctx, cancel := context.WithCancel(context.Background())
-	to := &socket{ctx, conn}
+	to := &socket{ctx, conn, newFloodLimit()}
 	var turn sync.Mutex
 	var helpers sync.WaitGroup
 	helpers.Go(func() {
@@ -111,8 +110,9 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, shown show) erro
 	ticker := time.NewTicker(match.FrameTime)
 	defer ticker.Stop()
 	for count, going := 0, true; going; count++ {
+		to.flood.noteAwake()
 		turn.Lock()
-		going = shown.beat(to, count)
+		going = shown.sendFrame(to, count)
 		turn.Unlock()
 		select {
 		case <-ticker.C:
@@ -127,18 +127,19 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, shown show) erro
 }
 
 func (s *socket) listen(hear func(*message) error) {
-	limit := rate.NewLimiter(messagesPerSecond, 2*messagesPerSecond)
 	for {
 		_, data, err := s.conn.Read(context.Background())
 		if err != nil {
 			return
 		}
-		if !limit.Allow() {
+		allowed := s.flood.take()
+		if !allowed {
 			_ = s.conn.Close(websocket.StatusPolicyViolation, fmt.Sprintf("more than %d messages a second", messagesPerSecond))
 			return
 		}
 		var m message
-		if err = json.Unmarshal(data, &m); err == nil {
+		err = json.Unmarshal(data, &m)
+		if err == nil {
 			err = hear(&m)
 		}
 		if err != nil {
@@ -147,17 +148,25 @@ func (s *socket) listen(hear func(*message) error) {
 	}
 }
 
+// keepAlive counts a ticker's intervals and sets no deadline, which would pass while the server itself is paused.
 func (s *socket) keepAlive() {
+	ticker := time.NewTicker(pingInterval)
+	defer ticker.Stop()
+	answered, unanswered := make(chan error, 1), 0
 	for {
 		select {
 		case <-s.ctx.Done():
 			return
-		case <-time.After(pingInterval):
-		}
-		ctx, cancel := context.WithTimeout(s.ctx, stallLimit)
-		err := s.conn.Ping(ctx)
-		if cancel(); err != nil {
-			_ = s.conn.CloseNow()
+		case <-answered:
+			unanswered = 0
+		case <-ticker.C:
+			switch unanswered {
+			case 0:
+				go func() { answered <- s.conn.Ping(s.ctx) }()
+			case maxUnansweredIntervals:
+				_ = s.conn.CloseNow()
+			}
+			unanswered++
 		}
 	}
 }

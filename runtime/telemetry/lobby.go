@@ -94,7 +94,8 @@ func (l *Lobby) EndFrame() {
 	f, t := &l.current, l.owner
 	f.took = time.Since(f.start)
 	t.metrics.countFrame(f)
-	if l.count++; l.traced && (l.notable || f.overran() || l.count%t.options.SampleEvery == 0) {
+	l.count++
+	if l.traced && (l.notable || f.overran() || l.count%t.options.SampleEvery == 0) {
 		t.keep(f, l.notable)
 	}
 	f.notes, l.notable = f.notes[:0], false

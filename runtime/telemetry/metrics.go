@@ -115,7 +115,8 @@ func (m *metrics) countFrame(f *frame) {
 func (m *metrics) seriesOf(key seriesKey) *brainSeries {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if key.name = strings.ToValidUTF8(key.name, "?"); m.series[key] == nil && len(m.series) >= maxSeries {
+	key.name = strings.ToValidUTF8(key.name, "?")
+	if m.series[key] == nil && len(m.series) >= maxSeries {
 		key.name = "other"
 	}
 	if m.series[key] == nil {

@@ -58,7 +58,8 @@ func (s *fileSink) span(pid int, node span, withArgs bool) {
 	thread := node.seat + 2
 	if key := [2]int{pid, thread}; !s.named[key] {
 		name := "frames"
-		if s.named[key] = true; node.seat >= 0 {
+		s.named[key] = true
+		if node.seat >= 0 {
 			name = fmt.Sprint("seat ", node.seat)
 		}
 		s.event(traceEvent{Name: "thread_name", Phase: "M", Process: pid, Thread: thread, Args: map[string]string{"name": name}})

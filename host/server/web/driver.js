@@ -38,7 +38,8 @@ export class Driver {
   }
 
   #join() {
-    this.#send({ type: 'join', name: field('name').value, rating: Number(field('rating').value), key: localStorage.getItem(this.#keyName) ?? '' });
+    const ticket = new URLSearchParams(location.hash.slice(1)).get('ticket') ?? '';
+    this.#send({ type: 'join', name: field('name').value, rating: Number(field('rating').value), key: localStorage.getItem(this.#keyName) ?? '', ticket });
   }
 
   /** Takes the seat back after a lost connection. */

@@ -44,6 +44,7 @@ export function showMatch(about, lobby, firstTick, signal) {
     } else if (message.type === 'status') {
       seats.show(message.seats, driver?.seat ?? -1);
       stage.names = message.seats.map((seat) => seat.brain);
+      element('player').hidden = !driver || message.join === 'off';
       element('match').dataset.paused = String(message.paused);
     } else if (message.type === 'error') {
       complain(message.error);

@@ -17,7 +17,9 @@ export class SeatPanel {
   show(seats, own) {
     seats.forEach((seat, index) => {
       const card = element('seats').children[index] ?? this.#addCard(index, seat.team);
-      const role = { pilot: index === own ? 'you' : 'player', fallback: 'fallback drives', brain: seat.tier && `tier ${seat.tier}` }[seat.owner];
+      const role = {
+        pilot: index === own ? 'you' : 'player', fallback: 'fallback drives', brain: seat.tier && `tier ${seat.tier}`, 'stand-in': `stand-in for ${seat.assigned}`,
+      }[seat.role || seat.owner];
       const details = [seat.version, seat.loader];
       if (seat.median_us > 0 && seat.version) details.push(`${seat.median_us.toFixed(seat.median_us < 10 ? 1 : 0)} µs`);
       if (seat.late > 0) details.push(`${seat.late} late`);

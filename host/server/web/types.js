@@ -61,13 +61,15 @@
  * @property {string} loader
  * @property {'blue'|'orange'} team
  * @property {'brain'|'fallback'|'pilot'} owner
+ * @property {'brain'|'fallback'|'pilot'|'stand-in'|''} role empty in a replay
+ * @property {string} assigned the operator's choice
  * @property {string} [tier]
  * @property {number} late
  * @property {number} faults
  * @property {number} median_us
  */
 
-/** @typedef {{id: string, score: [number, number], clock: number, phase: string, paused: boolean, seats: Seat[]}} Lobby */
+/** @typedef {{id: string, score: [number, number], clock: number, phase: string, paused: boolean, seats: Seat[], join: string}} Lobby */
 
 /**
  * @typedef {Frame | Lobby & {type: 'status'} | {type: 'joined', seat: number, key: string}
