@@ -33,11 +33,19 @@ func Factory(model string) brain.Factory {
 }
 
 func (m *mlp) Decide(obs *brain.Observation) game.Controls {
+	m.Infer(obs, m.Prepare(obs).Input)
+	return m.Conclude(obs)
+}
+
+func (m *mlp) Prepare(obs *brain.Observation) brain.Pass {
 	previous := obs.Previous
 	if previous == m.applied {
 		previous = m.chosen
 	}
-	m.Infer(obs, m.observer.observe(&obs.State, obs.Seat, previous))
+	return m.Pass(m.observer.observe(&obs.State, obs.Seat, previous))
+}
+
+func (m *mlp) Conclude(obs *brain.Observation) game.Controls {
 	m.chosen = m.choose(obs)
 	if m.applied = m.chosen; m.chosen.Jump && m.settings.NoYawInJumps {
 		m.applied.Yaw = 0

@@ -38,8 +38,16 @@ func (n *necto) Save() []byte          { return n.ages[:] }
 func (n *necto) Restore(memory []byte) { copy(n.ages[:], memory) }
 
 func (n *necto) Decide(obs *brain.Observation) game.Controls {
+	n.Infer(obs, n.Prepare(obs).Input)
+	return n.Conclude(obs)
+}
+
+func (n *necto) Prepare(obs *brain.Observation) brain.Pass {
 	n.observe(obs)
-	n.Infer(obs, n.input.Numbers())
+	return n.Pass(n.input.Numbers())
+}
+
+func (n *necto) Conclude(obs *brain.Observation) game.Controls {
 	forward, sideways := n.Axis(obs, 0), n.Axis(obs, 3)
 	controls := game.Controls{
 		Throttle: forward, Pitch: forward, Steer: sideways, Yaw: sideways,

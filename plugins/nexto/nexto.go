@@ -22,8 +22,16 @@ func New(setup brain.Setup) (brain.Brain, error) {
 }
 
 func (n *nexto) Decide(obs *brain.Observation) game.Controls {
+	n.Infer(obs, n.Prepare(obs).Input)
+	return n.Conclude(obs)
+}
+
+func (n *nexto) Prepare(obs *brain.Observation) brain.Pass {
 	n.observe(obs)
-	n.Infer(obs, n.input.Numbers())
+	return n.Pass(n.input.Numbers())
+}
+
+func (n *nexto) Conclude(obs *brain.Observation) game.Controls {
 	return actions.Nexto[n.Choose(obs, 0, len(actions.Nexto))]
 }
 

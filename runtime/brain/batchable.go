@@ -9,19 +9,18 @@ import "github.com/dugout-bots/dugout/runtime/game"
 // Both may run on a goroutine that lobbies share, so they must never block.
 type Batchable interface {
 	Brain
+	// Batcher returns what runs its passes, or nil if the host must call Decide.
+	// It is asked once. The host's networks have a method of the same name.
+	Batcher() Batcher
 	Prepare(*Observation) Pass
 	Conclude(*Observation) game.Controls
 }
 
-// Pass is a call of Network.Infer that is yet to be made.
-type Pass struct {
-	Network       Network
-	Input, Output []float32
-}
+// Pass is the arguments of one Network.Infer.
+type Pass struct{ Input, Output []float32 }
 
 // Batcher runs several passes on one set of weights, for less than they cost one
-// by one. A Network offers its own with the method `Batcher() brain.Batcher`. It
-// is a pointer, and safe for concurrent use.
+// by one. It is a pointer, and safe for concurrent use.
 type Batcher interface {
 	// InferBatch gives each pass the bits that Infer would, without allocating.
 	// After an error no output counts.
