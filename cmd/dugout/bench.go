@@ -96,7 +96,7 @@ func measureOneThread(brains *catalog.Catalog, traces string, line *progressLine
 		return nil, err
 	}
 	names := []string{"scripted"}
-	for _, m := range models.All() {
+	for _, m := range offeredModels() {
 		if installed(brains.Models, m) {
 			names = append(names, m.Name)
 		}

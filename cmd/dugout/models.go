@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/plugins/models"
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
@@ -21,24 +24,28 @@ func init() {
 	})
 }
 
+// offeredModels returns Dugout's own model, and then the published ones.
+func offeredModels() []models.Model {
+	own, _ := models.Find(ladder.OwnModel) // it is built in
+	return append([]models.Model{own}, models.All()...)
+}
+
 func installed(store *models.Store, m models.Model) bool {
 	_, err := os.Stat(store.Path(m))
-	return err == nil
+	return err == nil || m.Name == ladder.OwnModel
 }
 
 // chooseModels returns the named models, or with no names those that suit.
 func chooseModels(names []string, suits func(models.Model) bool) (chosen []models.Model, err error) {
+	if len(names) == 0 {
+		return slices.DeleteFunc(offeredModels(), func(m models.Model) bool { return !suits(m) }), nil
+	}
 	for _, name := range names {
 		m, err := models.Find(name)
 		if err != nil {
 			return nil, err
 		}
 		chosen = append(chosen, m)
-	}
-	for _, m := range models.All() {
-		if len(names) == 0 && suits(m) {
-			chosen = append(chosen, m)
-		}
 	}
 	return chosen, nil
 }
@@ -49,8 +56,9 @@ func newModelsListCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			store, out := models.NewStore(""), tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprint(out, "MODEL\tSTATE\tFILE\tAUTHORS\tLICENCE\n")
-			for _, m := range models.All() {
-				fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", m.Name, map[bool]string{true: "installed", false: "missing"}[installed(store, m)], m.File, m.Authors, m.Licence)
+			for _, m := range offeredModels() {
+				state := map[bool]string{true: "installed", false: "missing"}[installed(store, m)]
+				fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", m.Name, state, cmp.Or(m.File, "(built in)"), m.Authors, m.Licence)
 			}
 			fmt.Fprintf(out, "\nThe folder is %s.\n", store.Dir())
 			return failed(out.Flush())
@@ -68,6 +76,10 @@ func newModelsFetchCommand() *cobra.Command {
 				return err
 			}
 			for _, m := range chosen {
+				if m.Name == ladder.OwnModel {
+					fmt.Fprintf(cmd.OutOrStdout(), "%s is built in\n", m.Name)
+					continue
+				}
 				fmt.Fprintf(cmd.ErrOrStderr(), "%s is by %s. Licence: %s\n", m.Name, m.Authors, m.Licence)
 				if _, err := store.Open(m.Name, ""); err != nil {
 					line := newProgressLine()
@@ -114,8 +126,8 @@ func newModelsCheckCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(chosen) == 0 {
-				fmt.Fprintf(cmd.OutOrStdout(), "No model is installed in %s: run `dugout models fetch`.\n", store.Dir())
+			if len(names) == 0 && len(chosen) == 1 {
+				fmt.Fprintf(cmd.OutOrStdout(), "No model is installed in %s: run `dugout models fetch` for more than the built-in one.\n", store.Dir())
 			}
 			var failures error
 			for _, m := range chosen {
@@ -124,7 +136,7 @@ func newModelsCheckCommand() *cobra.Command {
 					continue
 				}
 				verdict := "passes its self-test"
-				if m.SHA256 == "" {
+				if m.SHA256 == "" && m.Name != ladder.OwnModel {
 					verdict = "loads; it has no self-test"
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "%s %s ok: %s, on the %s kernels\n", m.Name, network.Info().Hash, verdict, models.Kernels())

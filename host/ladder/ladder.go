@@ -50,8 +50,11 @@ func (t Tier) Rating() float64 {
 // WinChance is Elo's expectation for a rating against another.
 func WinChance(rating, against float64) float64 { return 1 / (1 + math.Pow(10, (against-rating)/400)) }
 
-// Model is the network that every tier plays.
-const Model = "nexto"
+// Unless another brain is chosen, the tiers play Model if it is installed, and otherwise OwnModel.
+const (
+	Model    = "nexto"
+	OwnModel = "homegrown"
+)
 
 // Betas gives each tier its β, from E to God.
 type Betas [Count]float32

@@ -49,7 +49,7 @@ func play(t testing.TB, settings config.Play) *series.Report {
 }
 
 func needs(t *testing.T, spec string) {
-	if !strings.HasPrefix(spec, "scripted") {
+	if !strings.HasPrefix(spec, "scripted") && !strings.HasPrefix(spec, "homegrown") {
 		kit.Models(t)
 	}
 }
@@ -97,7 +97,7 @@ func TestEveryLoaderGivesTheSameMatch(t *testing.T) {
 		"immortal": ":weights=" + kit.Write(t, dir, "immortal.pt", kit.MLP(2, 107, 512, 512, 512, 512, 512, 126)),
 	}
 	brains := newCatalog(t)
-	for _, name := range []string{"scripted", "necto", "nexto", "element", "karma", "immortal"} {
+	for _, name := range []string{"scripted", "homegrown", "necto", "nexto", "element", "karma", "immortal"} {
 		t.Run(name, func(t *testing.T) {
 			if generated[name] == "" {
 				needs(t, name)

@@ -1,5 +1,5 @@
-// Package models finds, checks and shares the weights of neural brains. The
-// weights are their authors' and the user's files; Dugout ships none.
+// Package models finds, checks and shares the weights of neural brains. Those
+// of homegrown come with Dugout. All others are their authors' and the user's files.
 package models
 
 import (
@@ -51,7 +51,7 @@ var own = Model{Name: "mlp", Authors: "its owner", Licence: "as its owner sets"}
 // Find returns the model with a name in any letter case.
 func Find(name string) (Model, error) {
 	var names []string
-	for _, model := range append(All(), own) {
+	for _, model := range append(All(), builtIn, own) {
 		if strings.EqualFold(model.Name, name) {
 			return model, nil
 		}

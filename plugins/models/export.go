@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dugout-bots/dugout/plugins/internal/golden"
@@ -38,7 +39,7 @@ func (s *Store) ExportRoblox(model, weights, dir string, chunkChars int) (chunks
 	if err != nil {
 		return 0, err
 	}
-	from.Model, from.Authors, from.Licence, from.Settings = m.Name, m.Authors, m.Licence, network.Info().Settings
+	from.Model, from.Authors, from.Licence, from.Settings = m.Name, m.Authors, m.Licence, cmp.Or(from.Settings, network.Info().Settings)
 	// Any real state makes a golden case.
 	if err := playSelfTest("nexto", m.Name, recorder{network, &from.Bundle}, func(*golden.Line, *brain.Call) error { return nil }); err != nil {
 		return 0, err

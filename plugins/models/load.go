@@ -83,6 +83,9 @@ func roundingOf(logits []float32) float32 {
 }
 
 func pack(m Model, from source) (func() brain.Network, error) {
+	if m == builtIn {
+		return packHomegrown(&from.Bundle)
+	}
 	if m.Name == "necto" || m.Name == "nexto" {
 		loader := earl.LoadNecto
 		if m.Name == "nexto" {

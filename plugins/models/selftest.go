@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/dugout-bots/dugout/plugins/builtin"
+	"github.com/dugout-bots/dugout/plugins/homegrown"
 	"github.com/dugout-bots/dugout/plugins/internal/golden"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -23,15 +24,19 @@ type only struct{ brain.Network }
 func (o only) Open(string, string) (brain.Network, error) { return o.Network, nil }
 
 func selfTest(m Model, network brain.Network) error {
+	if m == builtIn && network.Info().Hash == brain.ContentHash(homegrown.Shipped()) {
+		return playSelfTest(m.Name, m.Name, network, func(line *golden.Line, call *brain.Call) error {
+			if err := compareDecision(line, call, 0); err != nil {
+				return fmt.Errorf("the self-test failed: %w. This build computes wrongly here: try DUGOUT_NO_ASM=1", err)
+			}
+			return nil
+		})
+	}
 	if m.SHA256 == "" {
 		return nil
 	}
 	return playSelfTest(m.Name, m.Name, network, func(line *golden.Line, call *brain.Call) error {
-		err := compareLogits(call.Logits, line.Logits, m.tolerance)
-		if err == nil && call.Controls != line.Action {
-			err = fmt.Errorf("the action is %v; expected %v", call.Controls.Array(), line.Action.Array())
-		}
-		if err != nil {
+		if err := compareDecision(line, call, m.tolerance); err != nil {
 			return fmt.Errorf("the self-test failed: %w. These are not the released weights: %s", err, m.InstallCommand())
 		}
 		return nil
@@ -48,6 +53,14 @@ func playSelfTest(cases, model string, network brain.Network, check func(*golden
 		return err
 	}
 	return playLines(instance, brain.Options{"brain": model}, false, bytes.NewReader(lines), check)
+}
+
+func compareDecision(line *golden.Line, call *brain.Call, tolerance float32) error {
+	err := compareLogits(call.Logits, line.Logits, tolerance)
+	if err == nil && call.Controls != line.Action {
+		err = fmt.Errorf("the action is %v; expected %v", call.Controls.Array(), line.Action.Array())
+	}
+	return err
 }
 
 func compareLogits(got, want []float32, tolerance float32) error {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dugout-bots/dugout/plugins/checkpoint"
+	"github.com/dugout-bots/dugout/plugins/homegrown"
 	"github.com/dugout-bots/dugout/plugins/internal/perceptron"
 	"github.com/dugout-bots/dugout/plugins/models/internal/roblox"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -42,6 +43,10 @@ func (s stamp) current() bool {
 }
 
 func readSource(m Model, path string) (source, error) {
+	if path == "" {
+		bundle, err := readHomegrown(homegrown.Shipped())
+		return source{Bundle: bundle}, err
+	}
 	if found := stampOf(path); found.info != nil && found.info.IsDir() {
 		manifest := stampOf(filepath.Join(path, roblox.ManifestFile))
 		bundle, err := roblox.Read(path)
@@ -67,8 +72,13 @@ func readSource(m Model, path string) (source, error) {
 	if err != nil {
 		return from, err
 	}
-	from.Source = brain.ContentHash(content)
-	if from.Tensors, err = checkpoint.Read(content); err != nil {
+	if m == builtIn {
+		from.Bundle, err = readHomegrown(content)
+	} else {
+		from.Source = brain.ContentHash(content)
+		from.Tensors, err = checkpoint.Read(content)
+	}
+	if err != nil {
 		return from, fmt.Errorf("%s: %w", path, err)
 	}
 	return from, nil

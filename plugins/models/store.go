@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -64,7 +65,7 @@ func (s *Store) Open(model, weights string) (brain.Network, error) {
 	}
 	fresh, err := load(m, from)
 	if err != nil {
-		return nil, fmt.Errorf("%s as %s: %w", path, m.Name, err)
+		return nil, fmt.Errorf("%s as %s: %w", cmp.Or(path, "the built-in file"), m.Name, err)
 	}
 	s.loaded[key] = fresh
 	return fresh.open(), nil
@@ -77,6 +78,9 @@ func (s *Store) locate(model, weights string) (m Model, path string, err error) 
 	if weights != "" {
 		path, err = filepath.Abs(weights)
 		return m, path, err
+	}
+	if m == builtIn {
+		return m, "", nil
 	}
 	if m.File == "" {
 		return m, "", errors.New("mlp needs its weights: write mlp:weights=PPO_POLICY.pt, or mlp:weights=policy.toml")

@@ -55,9 +55,12 @@ func (p *Policy) Infer(obs *brain.Observation, input []float32) {
 	obs.Stopwatch.Inferred()
 }
 
+// Beta returns the β to sample this decision at.
+func (p *Policy) Beta(obs *brain.Observation) float32 { return obs.Beta(p.beta) }
+
 // Choose samples the head whose logits run from first to before end.
 func (p *Policy) Choose(obs *brain.Observation, first, end int) int {
-	return brain.Sample(p.logits[first:end], obs.Beta(p.beta), &obs.Rand)
+	return brain.Sample(p.logits[first:end], p.Beta(obs), &obs.Rand)
 }
 
 // Axis samples a head of three logits as −1, 0 or 1.

@@ -1,0 +1,53 @@
+package models
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/dugout-bots/dugout/plugins/checkpoint"
+	"github.com/dugout-bots/dugout/plugins/homegrown"
+	"github.com/dugout-bots/dugout/plugins/internal/safetensors"
+	"github.com/dugout-bots/dugout/plugins/models/internal/roblox"
+	"github.com/dugout-bots/dugout/runtime/brain"
+)
+
+// builtIn is Dugout's own policy. It is in the program, so it is never installed and has no path.
+var builtIn = Model{Name: "homegrown", Authors: "the Dugout project", Licence: "MIT"}
+
+// readHomegrown reads a file of `dugout train`. Its metadata becomes the settings, as JSON, so that it travels in chunks too.
+func readHomegrown(content []byte) (roblox.Bundle, error) {
+	if _, err := homegrown.Decode(content); err != nil {
+		return roblox.Bundle{}, err
+	}
+	file, err := safetensors.Decode(content)
+	if err != nil {
+		return roblox.Bundle{}, err
+	}
+	metadata, err := json.Marshal(file.Metadata)
+	bundle := roblox.Bundle{Source: brain.ContentHash(content), Settings: string(metadata), Tensors: checkpoint.Tensors{}}
+	for name, tensor := range file.Tensors {
+		bundle.Tensors[name] = checkpoint.Tensor{Shape: tensor.Shape, Data: tensor.Values}
+	}
+	return bundle, err
+}
+
+// packHomegrown makes the file again from a bundle, so that one reader checks files and chunks alike.
+func packHomegrown(bundle *roblox.Bundle) (func() brain.Network, error) {
+	file := safetensors.File{Tensors: map[string]safetensors.Tensor{}}
+	if err := json.Unmarshal([]byte(bundle.Settings), &file.Metadata); err != nil {
+		return nil, fmt.Errorf("the settings are damaged: %w", err)
+	}
+	for name, tensor := range bundle.Tensors {
+		file.Tensors[name] = safetensors.Tensor{Shape: tensor.Shape, Values: tensor.Data}
+	}
+	content, err := safetensors.Encode(file)
+	if err != nil {
+		return nil, err
+	}
+	policy, err := homegrown.Decode(content)
+	if err != nil {
+		return nil, err
+	}
+	network := policy.Network()
+	return func() brain.Network { return network }, nil
+}
