@@ -1,17 +1,11 @@
 package harness
 
 import (
-	_ "embed" // for the page's template
 	"fmt"
-	"html/template"
 	"io"
 	"math"
 	"slices"
-	"strings"
 )
-
-//go:embed page.html
-var pageSource string
 
 type page struct {
 	Title string
@@ -33,27 +27,11 @@ type cellView struct {
 type timelineView struct {
 	Seed    uint64
 	Minutes float64
-	Goals   []goalView
-	Lines   []lineView
-}
-
-type goalView struct {
-	X    float64
-	Team string
-}
-
-// lineView is a chart 1000 wide and 50 high.
-type lineView struct {
-	Name, Points string
-	Top, LimitY  float64
+	Charts  []chart
 }
 
 // WritePage writes a self-contained HTML page of the verdicts, heat maps and timelines.
 func WritePage(out io.Writer, title string, runs []*Tally, limits Limits) error {
-	layout, err := template.New("page").Parse(pageSource)
-	if err != nil {
-		return err
-	}
 	p := page{Title: title, Certificate: Judge(runs, limits)}
 	for layer, name := range [...]string{"blue", "orange", "ball"} {
 		p.Maps = append(p.Maps, mapView{Name: name, Colour: name, Cells: heatCells(runs, layer)})
@@ -61,7 +39,7 @@ func WritePage(out io.Writer, title string, runs []*Tally, limits Limits) error 
 	for _, run := range runs {
 		p.Timelines = append(p.Timelines, timeline(run, limits))
 	}
-	return layout.Execute(out, p)
+	return render(out, "page.html", p)
 }
 
 func heatCells(runs []*Tally, layer int) (cells []cellView) {
@@ -82,28 +60,28 @@ func heatCells(runs []*Tally, layer int) (cells []cellView) {
 }
 
 func timeline(run *Tally, limits Limits) timelineView {
-	const width, height = 1000, 50
 	view := timelineView{Seed: run.Seed, Minutes: run.Minutes()}
+	var goals []mark
 	for _, g := range run.goals {
-		view.Goals = append(view.Goals, goalView{width * float64(g.liveTick) / float64(run.liveTicks), g.team.String()})
+		goals = append(goals, mark{chartWidth * float64(g.liveTick) / float64(run.liveTicks), g.team.String()})
 	}
 	for _, m := range limits.measures() {
 		if m.key == "invalid_states" {
 			continue
 		}
-		values, top := make([]float64, len(run.bins)), max(m.high, 1e-3)
+		curve := Curve{Name: m.key}
 		for i := range run.bins {
 			quality := run.bins[i].quality()
-			values[i] = m.of(&quality)
-			top = max(top, values[i])
+			value := m.of(&quality)
+			curve.X, curve.Y = append(curve.X, float64(i), float64(i+1)), append(curve.Y, value, value)
 		}
-		var points strings.Builder
-		for i, value := range values {
-			for edge := i; edge <= i+1; edge++ {
-				fmt.Fprintf(&points, "%.1f,%.1f ", width*float64(edge)/float64(len(values)), height*(1-value/top))
-			}
+		rules := []float64{m.high}
+		if m.low > 0 {
+			rules = append(rules, m.low)
 		}
-		view.Lines = append(view.Lines, lineView{m.key, points.String(), top, height * (1 - m.high/top)})
+		c := newChart(curve, float64(len(run.bins)), rules...)
+		c.Marks = goals
+		view.Charts = append(view.Charts, c)
 	}
 	return view
 }
