@@ -13,8 +13,8 @@ import (
 	"github.com/dugout-bots/dugout/host/config"
 )
 
-const specHelp = `A brain is NAME[:key=value]…. NAME is scripted, necto, nexto, element, immortal,
-karma, mlp, tier=T, or a path: .wasm for a sandboxed plugin, .toml for an RLBot bot,
+const specHelp = `A brain is NAME[:key=value]…. NAME is scripted, homegrown, necto, nexto, element,
+immortal, karma, mlp, tier=T, or a path: .wasm for a sandboxed plugin, .toml for an RLBot bot,
 or any other executable for a process plugin. The keys are beta, delay, weights, brain,
 and clamp, kickoff, recovery, smoothing, roles and triggers, each on or off.
 Necto and Nexto are CC BY-NC-SA 4.0: not for commercial use.`
@@ -26,8 +26,12 @@ func addMatchFlags(flags *pflag.FlagSet, m *config.Match) {
 	flags.Var(&m.Length, "length", "live play in a match: 300, 5m or 5:00")
 	flags.BoolVar(&m.Overtime, "overtime", m.Overtime, "play on from a draw until a goal")
 	flags.Uint64Var(&m.Seed, "seed", m.Seed, "the first match's seed")
+	addAbilitiesFlag(flags, &m.Abilities.Enabled)
+}
+
+func addAbilitiesFlag(flags *pflag.FlagSet, enabled *[]string) {
 	flags.Func("abilities", "abilities to enable, a `list` from grapple, freeze, dash and punch", func(list string) error {
-		m.Abilities.Enabled = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+		*enabled = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 		return nil
 	})
 }

@@ -37,7 +37,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			return []string{"plugins", "runtime", "abilities", "recovery", "smoothing"}
 		}
 		if under(pkg, "cmd") {
-			return []string{"cmd", "host", "plugins", "runtime"}
+			return []string{"cmd", "host", "plugins", "runtime", "abilities"}
 		}
 		return []string{"host", "plugins", "runtime", "abilities", "recovery", "smoothing"}
 	}

@@ -1,0 +1,90 @@
+package ppo
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/dugout-bots/dugout/plugins/homegrown"
+)
+
+// Measures says how a round of learning went. Each is a mean over its samples.
+type Measures struct {
+	Loss       float64
+	Entropy    float64 // of the choices, in nats
+	Divergence float64 // Kullback-Leibler, from the policy that played
+	Clipped    float64 // the share of samples whose ratio was clipped
+	ValueError float64 // root mean square, in units of reward
+}
+
+func (m *Measures) add(other Measures, weight float64) {
+	m.Loss += weight * other.Loss
+	m.Entropy += weight * other.Entropy
+	m.Divergence += weight * other.Divergence
+	m.Clipped += weight * other.Clipped
+	m.ValueError += weight * other.ValueError
+}
+
+// objective is the loss for one round's samples.
+type objective struct {
+	Settings
+	// Dividing by the advantages' spread makes learning independent of the rewards' unit.
+	advantageMean, advantageSpread float32
+}
+
+func newObjective(samples []Sample, settings Settings) objective {
+	var sum, squares float64
+	for i := range samples {
+		advantage := float64(samples[i].advantage)
+		sum, squares = sum+advantage, squares+advantage*advantage
+	}
+	mean := sum / float64(len(samples))
+	const leastSpread = 1e-4
+	return objective{settings, float32(mean), float32(math.Sqrt(max(squares/float64(len(samples))-mean*mean, 0))) + leastSpread}
+}
+
+// differentiate fills errors with the derivative of one sample's loss by each output.
+func (o *objective) differentiate(s *Sample, outputs, errors []float32) (m Measures) {
+	clear(errors)
+	if s.Ending == CutOff {
+		return m
+	}
+	var heads [len(s.Heads)]distribution
+	logRatio := -s.logChance
+	for i, head := range s.Heads {
+		if head.Allowed != 0 {
+			heads[i].set(outputs, head)
+			logRatio += heads[i].logChance[bits.OnesCount32(head.Allowed&(1<<s.Choice[i]-1))]
+		}
+	}
+	ratio, advantage := float32(math.Exp(float64(logRatio))), (s.advantage-o.advantageMean)/o.advantageSpread
+	m.Divergence = float64(ratio - 1 - logRatio)
+	// mostRatio bounds the push from a rare choice that has become likely, which PPO's clip leaves open.
+	const mostRatio = 3
+	clipped := min(ratio, 1+o.Clip)
+	if advantage < 0 {
+		clipped = min(max(ratio, 1-o.Clip), mostRatio)
+	}
+	push := ratio * advantage
+	if clipped != ratio {
+		push, m.Clipped = 0, 1
+	}
+	for i, head := range s.Heads {
+		d := &heads[i]
+		var entropy float32
+		for at := range d.count {
+			entropy -= d.chance[at] * d.logChance[at]
+		}
+		for at := range d.count {
+			errors[head.First+d.index[at]] = d.chance[at] * (push + o.Entropy*(d.logChance[at]+entropy))
+		}
+		if d.count > 0 {
+			errors[head.First+int(s.Choice[i])] -= push
+		}
+		m.Entropy += float64(entropy)
+	}
+	miss := outputs[homegrown.ValueOutput] - (s.value + s.advantage)
+	errors[homegrown.ValueOutput] = o.ValueWeight * miss / o.advantageSpread
+	m.ValueError = float64(miss * miss)
+	m.Loss = float64(errors[homegrown.ValueOutput]*miss/2-clipped*advantage) - float64(o.Entropy)*m.Entropy
+	return m
+}

@@ -1,0 +1,100 @@
+package ppo
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/dugout-bots/dugout/plugins/homegrown"
+	"github.com/dugout-bots/dugout/runtime/game"
+)
+
+// Sample is one decision and what came of it.
+type Sample struct {
+	Input  []float32
+	Heads  homegrown.Heads
+	Choice homegrown.Choice
+	Reward float32
+	Ending Ending
+
+	logChance, value, advantage float32
+}
+
+// Ending says how a sample leads to its driver's next.
+type Ending uint8
+
+// The endings.
+const (
+	GoesOn Ending = iota
+	Final         // the episode ended by the rules, so nothing follows the reward
+	CutOff        // the choice was never played, so the sample only lends its value to the one before
+)
+
+// distribution is a softmax over the allowed logits of one head.
+type distribution struct {
+	count             int
+	index             [32]int // in the head
+	chance, logChance [32]float32
+}
+
+func (d *distribution) set(outputs []float32, head homegrown.Head) {
+	d.count = 0
+	largest := float32(-math.MaxFloat32)
+	for left := head.Allowed; left != 0; left &= left - 1 {
+		index := bits.TrailingZeros32(left)
+		logit := outputs[head.First+index]
+		d.index[d.count], d.logChance[d.count] = index, logit
+		if logit > largest {
+			largest = logit
+		}
+		d.count++
+	}
+	// A floor keeps chances clear of denormal numbers, on which the kernels crawl.
+	const lowestLogit = -30
+	var total float32
+	for i, logit := range d.logChance[:d.count] {
+		d.chance[i] = float32(math.Exp(float64(game.Clamp(logit-largest, lowestLogit, 0))))
+		total += d.chance[i]
+	}
+	shift, scale := largest+float32(math.Log(float64(total))), 1/total
+	for i := range d.count {
+		d.chance[i] *= scale
+		d.logChance[i] -= shift
+	}
+}
+
+// Choose draws the sample's choice from the network's outputs.
+func (s *Sample) Choose(outputs []float32, rand *game.Rand) {
+	s.logChance, s.value, s.Choice = 0, outputs[homegrown.ValueOutput], homegrown.Choice{}
+	var d distribution
+	for i, head := range s.Heads {
+		if head.Allowed == 0 {
+			continue
+		}
+		d.set(outputs, head)
+		at := 0
+		for left := rand.Float32() - d.chance[0]; left >= 0 && at < d.count-1; left -= d.chance[at] {
+			at++
+		}
+		s.Choice[i] = uint8(d.index[at])
+		s.logChance += d.logChance[at]
+	}
+}
+
+// Credit works out how much better than expected each of one driver's
+// consecutive samples turned out (generalised advantage estimation). nextValue
+// is the network's value for the state after the last.
+func Credit(samples []Sample, nextValue, gamma, lambda float32) {
+	var advantage float32
+	for i := len(samples) - 1; i >= 0; i-- {
+		s := &samples[i]
+		switch s.Ending {
+		case GoesOn:
+			advantage = s.Reward + gamma*nextValue - s.value + gamma*lambda*advantage
+		case Final:
+			advantage = s.Reward - s.value
+		case CutOff:
+			advantage = 0
+		}
+		s.advantage, nextValue = advantage, s.value
+	}
+}

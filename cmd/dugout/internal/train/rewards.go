@@ -1,0 +1,137 @@
+package train
+
+import (
+	"github.com/dugout-bots/dugout/plugins/homegrown"
+	"github.com/dugout-bots/dugout/runtime/game"
+)
+
+// The rewards. docs/training.md says what each measures.
+const (
+	goalReward = iota
+	approachReward
+	touchReward
+	strikeReward
+	ballProgressReward
+	goalSideReward
+	boostReward
+	speedReward
+	airTouchReward
+	crowdingReward
+	jitterReward
+	rewardCount
+)
+
+var rewardNames = [rewardCount]string{
+	"goal", "approach", "touch", "strike", "ball_progress", "goal_side", "boost", "speed", "air_touch", "crowding", "jitter",
+}
+
+// weights says how much each reward counts just now.
+type weights [rewardCount]float32
+
+func (r *Recipe) weightsAt(steps int64) (w weights) {
+	for i, name := range rewardNames {
+		if schedule := r.Rewards[name]; schedule != nil {
+			w[i] = schedule.at(steps)
+		}
+	}
+	return w
+}
+
+const stepSeconds = homegrown.EveryTicks * game.TickSeconds
+
+// outcome is what happened between two decisions.
+type outcome struct {
+	before, after *game.State
+	touched       game.SeatSet
+	firings       int
+	scored        bool
+	scorer        game.Team
+	steerSwing    [game.MaxCars]float32 // from 0 to 2
+}
+
+// rewards returns each car's reward. What one team gains from the ball and the
+// pads the other loses, so that the two cannot agree to take turns at them.
+func (o *outcome) rewards(w *weights) (rewards [game.MaxCars]float32) {
+	cars := o.after.Cars[:o.after.CarCount]
+	var contested [game.MaxCars]float32
+	var teamSums, teamSizes [2]float32
+	for seat := range cars {
+		rewards[seat], contested[seat] = o.own(seat, w), o.contested(seat, w)
+		teamSums[cars[seat].Team] += contested[seat]
+		teamSizes[cars[seat].Team]++
+	}
+	forBlue := w[ballProgressReward] * (ballProgress(o.after) - ballProgress(o.before))
+	if o.scored {
+		forBlue += w[goalReward] * o.scorer.AttackSign()
+	}
+	mean := func(team game.Team) float32 { return teamSums[team] / max(teamSizes[team], 1) }
+	for seat := range cars {
+		team := cars[seat].Team
+		rewards[seat] += forBlue*team.AttackSign() + (contested[seat]+mean(team))/2 - mean(team.Opponent())
+	}
+	return rewards
+}
+
+func (o *outcome) own(seat int, w *weights) float32 {
+	car, ball := &o.after.Cars[seat], o.after.Ball.Pos
+	if car.Demolished {
+		return 0
+	}
+	reward := w[speedReward]*stepSeconds*car.Vel.Length()/game.CarMaxSpeed - w[jitterReward]*o.steerSwing[seat]
+	if o.touched.Has(seat) {
+		reward += w[touchReward]
+	}
+	// Only a team's nearest car is drawn to the ball. The others pay for being near it, or near each other.
+	const ballRoomUU, carRoomUU = 1600, 1000
+	distance, nearest, crowding := car.Pos.Distance(ball), true, float32(0)
+	for other := range o.after.CarCount {
+		mate := &o.after.Cars[other]
+		if other != seat && mate.Team == car.Team && !mate.Demolished {
+			nearest = nearest && distance <= mate.Pos.Distance(ball)
+			crowding = max(crowding, (1-mate.Pos.Distance(car.Pos)/carRoomUU)/2)
+		}
+	}
+	if nearest {
+		reward += w[approachReward] * stepSeconds * car.Vel.Dot(ball.Sub(car.Pos).Unit()) / game.CarMaxSpeed
+	} else {
+		crowding += game.Clamp(2*(1-distance/ballRoomUU), 0, 1)
+	}
+	return reward - w[crowdingReward]*stepSeconds*crowding
+}
+
+func (o *outcome) contested(seat int, w *weights) float32 {
+	car, ball := &o.after.Cars[seat], &o.after.Ball
+	reward := w[boostReward]*stepSeconds*game.Sqrt(car.Boost/game.MaxBoost) + w[goalSideReward]*(goalSide(o.after, seat)-goalSide(o.before, seat))
+	if o.touched.Has(seat) {
+		kick := ball.Vel.Sub(o.before.Ball.Vel).Scale(1.0 / game.CarMaxSpeed)
+		reward += w[strikeReward] * max(kick.Dot(netOf(car.Team.Opponent()).Sub(ball.Pos).Unit()), 0)
+		if !car.OnGround {
+			const fullHeightUU = 400
+			reward += w[airTouchReward] * min(2*kick.Length(), 1) * min(ball.Pos.Z/fullHeightUU, 2)
+		}
+	}
+	return reward
+}
+
+// netOf returns a point inside the goal that the team defends.
+func netOf(team game.Team) game.Vec3 {
+	return game.Vec3{Y: -team.AttackSign() * (game.BackWallY + game.NetBackY) / 2, Z: game.GoalHeight / 3}
+}
+
+// ballProgress is nearly 1 with the ball in orange's net, and nearly −1 in blue's.
+func ballProgress(state *game.State) float32 {
+	const fadeUU = 4000
+	nearness := func(team game.Team) float32 { return game.Exp(-state.Ball.Pos.Distance(netOf(team)) / fadeUU) }
+	return nearness(game.Orange) - nearness(game.Blue)
+}
+
+// goalSide is 1 for a car between its own goal and the ball, in line to shoot, and −1 for one beyond the ball.
+func goalSide(state *game.State, seat int) float32 {
+	car := &state.Cars[seat]
+	toBall := state.Ball.Pos.Sub(car.Pos).Flat()
+	// Right beside the ball the bearing swings with every move, so it counts for less.
+	const softUU = 300
+	toBall = toBall.Scale(1 / (toBall.Length() + softUU))
+	defence, attack := car.Pos.Sub(netOf(car.Team)).Flat().Unit(), netOf(car.Team.Opponent()).Sub(car.Pos).Flat().Unit()
+	return (toBall.Dot(defence) + toBall.Dot(attack)) / 2
+}
