@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -12,6 +14,8 @@ import (
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/host/series"
+	"github.com/dugout-bots/dugout/plugins/models"
+	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
@@ -29,9 +33,32 @@ type tierRow struct {
 	WinChance float64            `json:"win_chance"`
 }
 
-func describeTier(tier ladder.Tier, player ladder.Player) tierRow {
-	row := tierRow{Tier: tier.String(), Rating: tier.Rating(), Brain: ladder.Model, Beta: map[string]float32{}, WinChance: player.WinChance(tier)}
-	for i, betas := range ladder.Default() {
+// tiers is one brain's ladder.
+type tiers struct {
+	brain brain.Spec
+	betas ladder.Table
+}
+
+func addLadderBrainFlag(cmd *cobra.Command, settings *config.Ladder) {
+	cmd.Flags().Var(&settings.Brain, "brain", "the `spec` of the tiers' brain (default nexto if it is installed, else homegrown)")
+}
+
+// openTiers returns a catalog whose tiers are as the settings say. The caller closes it.
+func openTiers(cmd *cobra.Command, settings config.Play) (*catalog.Catalog, tiers, error) {
+	brains := catalog.New(catalog.Options{Ladder: settings.Ladder.Table(), LadderBrain: settings.Ladder.Spec(), Log: newLog(cmd, slog.LevelWarn)})
+	spec, betas, err := brains.Tiers("")
+	return brains, tiers{spec, betas}, cmp.Or(err, settings.Check(brains.Check))
+}
+
+func findTiers(cmd *cobra.Command, settings config.Play) (tiers, error) {
+	brains, found, err := openTiers(cmd, settings)
+	brains.Close()
+	return found, err
+}
+
+func (t *tiers) describe(tier ladder.Tier, player ladder.Player) tierRow {
+	row := tierRow{Tier: tier.String(), Rating: tier.Rating(), Brain: t.brain.String(), Beta: map[string]float32{}, WinChance: player.WinChance(tier)}
+	for i, betas := range t.betas {
 		row.Beta[sizeName(i+1)] = betas[tier]
 	}
 	return row
@@ -41,12 +68,17 @@ func sizeName(cars int) string { return fmt.Sprintf("%dv%[1]d", cars) }
 
 func newLadderShowCommand() *cobra.Command {
 	var asJSON bool
+	settings := config.DefaultPlay()
 	cmd := &cobra.Command{
-		Use: "show", Short: "List the tiers, with their ratings and betas", Args: exactly(),
+		Use: "show", Short: "List the tiers, with their brain, ratings and betas", Args: exactly(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			found, err := findTiers(cmd, settings)
+			if err != nil {
+				return err
+			}
 			var rows []tierRow
 			for tier := range ladder.Tier(ladder.Count) {
-				rows = append(rows, describeTier(tier, ladder.Player{}))
+				rows = append(rows, found.describe(tier, ladder.Player{}))
 			}
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), rows)
@@ -60,10 +92,16 @@ func newLadderShowCommand() *cobra.Command {
 				}
 				fmt.Fprintf(out, "%.1f%%\n", 100*row.WinChance)
 			}
-			fmt.Fprint(out, "\nNexto is CC BY-NC-SA 4.0: not for commercial use.\n")
+			if name := found.brain.String(); name != ladder.Model && name != ladder.OwnModel {
+				fmt.Fprintf(out, "\nThese betas are another brain's: run `dugout ladder calibrate --brain %s`.\n", name)
+			}
+			if model, err := models.Find(found.brain.Name); err == nil {
+				fmt.Fprintf(out, "\nThe licence of %s is %s.\n", model.Name, model.Licence)
+			}
 			return failed(out.Flush())
 		},
 	}
+	addLadderBrainFlag(cmd, &settings.Ladder)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
@@ -71,14 +109,16 @@ func newLadderShowCommand() *cobra.Command {
 func newLadderPickCommand() *cobra.Command {
 	var asJSON bool
 	var player ladder.Player
+	settings := config.DefaultPlay()
 	cmd := &cobra.Command{
 		Use: "pick", Short: "Choose the tier for a player to meet", Args: exactly(),
 		Long: "Choose the tier against which a player's chance is nearest the target: 70% for a new\nplayer, 47.5% after three wins in a row, and otherwise 50%.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := player.Check(); err != nil {
+			found, err := findTiers(cmd, settings)
+			if err := cmp.Or(player.Check(), err); err != nil {
 				return err
 			}
-			row := describeTier(player.Opponent(), player)
+			row := found.describe(player.Opponent(), player)
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), row)
 			}
@@ -90,6 +130,7 @@ func newLadderPickCommand() *cobra.Command {
 	cmd.Flags().Float64Var(&player.Rating, "rating", ladder.NewRating, "the player's Elo rating")
 	cmd.Flags().BoolVar(&player.New, "new", false, "the player is new")
 	cmd.Flags().IntVar(&player.WinStreak, "streak", 0, "the player's wins in a row")
+	addLadderBrainFlag(cmd, &settings.Ladder)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
@@ -101,26 +142,27 @@ func newLadderCalibrateCommand() *cobra.Command {
 		Use: "calibrate", Short: "Find the β of each tier by playing matches", Args: exactly(),
 		Long: "Play each tier against the one above it, and adjust its β until the ratings' 73% holds.\nThe result is a [ladder] table for play's or serve's settings.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			brains := catalog.New(catalog.Options{Log: newLog(cmd, slog.LevelWarn)})
+			brains, found, err := openTiers(cmd, settings)
 			defer brains.Close()
+			if err != nil {
+				return err
+			}
 			if settings.Size[0] != settings.Size[1] {
 				return fmt.Errorf("a size of %s: tiers are calibrated between even teams", &settings.Size)
 			}
-			if err := settings.Check(brains.Check); err != nil {
-				return err
-			}
-			if _, err := brains.Models.Open(ladder.Model, ""); err != nil {
-				return err
-			}
 			line := newProgressLine()
 			betas, err := series.Calibrate(cmd.Context(), settings, brains, line.show)
-			if line.clear(); err != nil {
+			line.clear()
+			if errors.As(err, new(series.SetupError)) {
+				return err
+			} else if err != nil {
 				return failed(err)
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "[ladder]\n%s = %s\n", &settings.Size, strings.ReplaceAll(fmt.Sprint(betas), " ", ", "))
+			fmt.Fprintf(cmd.OutOrStdout(), "[ladder]\nbrain = %q\n%s = %s\n", found.brain, &settings.Size, strings.ReplaceAll(fmt.Sprint(betas), " ", ", "))
 			return nil
 		},
 	}
+	addLadderBrainFlag(cmd, &settings.Ladder)
 	cmd.Flags().Var(&settings.Size, "size", "cars in a team")
 	cmd.Flags().Var(&settings.Length, "length", "live play in a match")
 	cmd.Flags().BoolVar(&settings.Overtime, "overtime", true, "play on from a draw until a goal")

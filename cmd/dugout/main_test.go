@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"testing"
 
@@ -28,9 +29,17 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+// sameHash checks that two reports in JSON are of the same match: same-hash FILE FILE
+func sameHash(ts *testscript.TestScript, _ bool, args []string) {
+	hash := regexp.MustCompile(`"hash":"\w+"`)
+	if a, b := hash.FindString(ts.ReadFile(args[0])), hash.FindString(ts.ReadFile(args[1])); a != b || a == "" {
+		ts.Fatalf("the matches differ: %s and %s", a, b)
+	}
+}
+
 func runScripts(t *testing.T, pattern, models string) {
 	testscript.Run(t, testscript.Params{
-		Files: kit.Must(filepath.Glob(pattern))(t), Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Files: kit.Must(filepath.Glob(pattern))(t), Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "same-hash": sameHash},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("DUGOUT_MODELS", cmp.Or(models, filepath.Join(env.WorkDir, "models")))
 			env.Setenv("ROOT", kit.Root())

@@ -88,7 +88,7 @@ func (r *seriesRun) play(cmd *cobra.Command) (report *series.Report, err error) 
 		level = slog.LevelWarn
 	}
 	options.Log = newLog(cmd, level)
-	options.Catalog = catalog.New(catalog.Options{Ladder: r.settings.Ladder.Table(), Log: options.Log})
+	options.Catalog = catalog.New(catalog.Options{Ladder: r.settings.Ladder.Table(), LadderBrain: r.settings.Ladder.Spec(), Log: options.Log})
 	defer options.Catalog.Close()
 	if err := r.settings.Check(options.Catalog.Check); err != nil {
 		return nil, r.file.Locate(err, r.flags.covers)

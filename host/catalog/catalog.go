@@ -2,7 +2,7 @@
 package catalog
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"log/slog"
@@ -24,11 +24,12 @@ import (
 
 // Options is optional throughout.
 type Options struct {
-	Models  string         // as for models.NewStore
-	Plugins string         // the folder from which specs that come over the network may load
-	Ladder  *ladder.Table  // in place of the default
-	Brains  brain.Registry // in-process brains besides the built-in ones
-	Log     *slog.Logger
+	Models      string         // as for models.NewStore
+	Plugins     string         // the folder from which specs that come over the network may load
+	Ladder      *ladder.Table  // in place of the default betas of LadderBrain, or without one of Nexto
+	LadderBrain brain.Spec     // what the tiers play
+	Brains      brain.Registry // in-process brains besides the built-in ones
+	Log         *slog.Logger
 }
 
 // Catalog is safe for concurrent use.
@@ -36,19 +37,21 @@ type Catalog struct {
 	Models *models.Store
 	Ladder ladder.Table
 
-	plugins   string
-	brains    brain.Registry
-	local     brain.Module
-	guests    *wasm.Loader
-	processes *process.Loader
-	log       *slog.Logger
-	notice    sync.Once
-	files     watcher
+	plugins     string
+	brains      brain.Registry
+	local       brain.Module
+	guests      *wasm.Loader
+	processes   *process.Loader
+	log         *slog.Logger
+	ladderBrain brain.Spec
+	notices     sync.Map // of those logged
+	files       watcher
 }
 
 // New returns a catalog. Close it after everything that it has loaded.
 func New(options Options) *Catalog {
-	c := &Catalog{Models: models.NewStore(options.Models), Ladder: ladder.Default(), brains: builtin.Brains(), log: options.Log, plugins: options.Plugins}
+	c := &Catalog{Models: models.NewStore(options.Models), brains: builtin.Brains(), log: options.Log, plugins: options.Plugins}
+	c.Ladder, c.ladderBrain = ladder.For(cmp.Or(options.LadderBrain.Name, ladder.Model)), options.LadderBrain
 	if options.Ladder != nil {
 		c.Ladder = *options.Ladder
 	}
@@ -102,7 +105,10 @@ func IsRLBot(spec brain.Spec) bool {
 // Check returns the error that a spec's name has in store, without loading anything.
 func (c *Catalog) Check(spec brain.Spec) error {
 	if tier, ok := strings.CutPrefix(spec.Name, "tier="); ok {
-		_, err := ladder.Parse(tier)
+		if _, err := ladder.Parse(tier); err != nil {
+			return err
+		}
+		_, _, err := c.Tiers(spec.Options["brain"])
 		return err
 	}
 	if spec.IsPath() {
@@ -126,13 +132,17 @@ func (c *Catalog) Load(seat int, spec brain.Spec, teamSize int) (a seats.Assignm
 	if err := c.Check(spec); err != nil {
 		return a, err
 	}
-	a = seats.Assignment{Seat: seat, Module: c.local, Label: c.label(spec), Spec: brain.Spec{Name: spec.Name, Options: brain.Options{}}}
-	maps.Copy(a.Spec.Options, spec.Options)
-	switch name, isTier := strings.CutPrefix(spec.Name, "tier="); {
-	case isTier:
+	label := c.label(spec)
+	if name, isTier := strings.CutPrefix(spec.Name, "tier="); isTier {
 		tier, _ := ladder.Parse(name)
-		a.Label = brain.Spec{Name: tier.Spec(), Options: spec.Options}.String()
-		err = c.chooseTier(tier, teamSize, a.Spec.Options)
+		label = c.label(brain.Spec{Name: tier.Spec(), Options: spec.Options})
+		if spec, err = c.resolveTier(tier, spec.Options, teamSize); err != nil {
+			return a, err
+		}
+	}
+	a = seats.Assignment{Seat: seat, Module: c.local, Label: label, Spec: brain.Spec{Name: spec.Name, Options: brain.Options{}}}
+	maps.Copy(a.Spec.Options, spec.Options)
+	switch {
 	case IsRLBot(spec):
 		err = fmt.Errorf("%s is an RLBot bot, which can only play in a match", spec.Name)
 	case !spec.IsPath() && spec.Options["brain"] != "":
@@ -145,17 +155,4 @@ func (c *Catalog) Load(seat int, spec brain.Spec, teamSize int) (a seats.Assignm
 		a.Module, err = c.processes.Load(spec.Name)
 	}
 	return a, err
-}
-
-func (c *Catalog) chooseTier(tier ladder.Tier, teamSize int, options brain.Options) error {
-	if options["beta"] != "" {
-		return fmt.Errorf("a tier has its own beta: write %s:beta=%s to choose one", ladder.Model, options["beta"])
-	}
-	if _, err := c.Models.Open(ladder.Model, options["weights"]); errors.Is(err, models.ErrNotInstalled) {
-		c.notice.Do(func() { c.log.Warn("tiers get the scripted brain until their model is installed", "cause", err) })
-		options["brain"] = "scripted"
-		return nil
-	}
-	options["brain"], options["beta"] = ladder.Model, c.Ladder.Beta(tier, teamSize)
-	return nil
 }

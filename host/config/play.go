@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/dugout-bots/dugout/host/harness"
-	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/text/tomlfile"
@@ -50,7 +49,7 @@ func (p *Play) Check(checkSpec func(brain.Spec) error) error {
 	if key, err := p.Limits.Check(); err != nil {
 		return at(err, "limits", key)
 	}
-	if err := p.Ladder.check(); err != nil {
+	if err := p.Ladder.check(checkSpec); err != nil {
 		return err
 	}
 	return p.Match.Check(checkSpec)
@@ -74,6 +73,7 @@ func (p *Play) Read(path string) (File, error) {
 		return File{}, err
 	}
 	p.resolvePaths(filepath.Dir(path))
+	p.Ladder.resolvePaths(filepath.Dir(path))
 	for i := range p.Swaps {
 		p.Swaps[i].Spec = relativeTo(filepath.Dir(path), p.Swaps[i].Spec)
 	}
@@ -89,36 +89,4 @@ func (f File) Locate(err error, overridden func(key string) bool) error {
 		return f.file.At(err, wrong.Key...)
 	}
 	return err
-}
-
-// Ladder replaces the tiers' betas, from E to God, for teams of each size.
-type Ladder struct {
-	Size1 []float32 `toml:"1v1"`
-	Size2 []float32 `toml:"2v2"`
-	Size3 []float32 `toml:"3v3"`
-	Size4 []float32 `toml:"4v4"`
-}
-
-func (l *Ladder) rows() [][]float32 { return [][]float32{l.Size1, l.Size2, l.Size3, l.Size4} }
-
-func (l *Ladder) check() error {
-	for i, row := range l.rows() {
-		valid := row == nil || len(row) == ladder.Count
-		for _, beta := range row {
-			valid = valid && beta >= -1 && beta <= 1
-		}
-		if key := fmt.Sprintf("%dv%[1]d", i+1); !valid {
-			return at(fmt.Errorf("ladder.%s: expected %d betas from -1 to 1, for E to God", key, ladder.Count), "ladder", key)
-		}
-	}
-	return nil
-}
-
-// Table returns the default betas with these in their place.
-func (l *Ladder) Table() *ladder.Table {
-	table := ladder.Default()
-	for i, row := range l.rows() {
-		copy(table[i][:], row)
-	}
-	return &table
 }

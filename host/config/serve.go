@@ -57,6 +57,7 @@ func (s *Serve) Read(path string, override func() error) (File, error) {
 	}
 	dir := filepath.Dir(path)
 	s.resolvePaths(dir)
+	s.Ladder.resolvePaths(dir)
 	s.Plugins, s.Record = within(dir, s.Plugins), within(dir, s.Record)
 	if err := override(); err != nil {
 		return File{}, err
@@ -90,7 +91,7 @@ func (s *Serve) Check(checkSpec func(brain.Spec) error) error {
 	if s.MaxLobbies < 1 || s.MaxLobbies > mostLobbies {
 		return at(fmt.Errorf("at most %d lobbies: expected 1 to %d", s.MaxLobbies, mostLobbies), "max_lobbies")
 	}
-	if err := cmp.Or(s.Ladder.check(), s.Match.Check(checkSpec)); err != nil {
+	if err := cmp.Or(s.Ladder.check(checkSpec), s.Match.Check(checkSpec)); err != nil {
 		return err
 	}
 	total := 0

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -49,8 +48,7 @@ func owners(l *Lobby) (initials string) {
 }
 
 func TestBackfill(t *testing.T) {
-	var log kit.Output
-	onFakeClock(t, Options{Log: slog.New(slog.NewTextHandler(&log, nil))}, nil, func(t *testing.T, hub *Hub) {
+	onFakeClock(t, Options{}, nil, func(t *testing.T, hub *Hub) {
 		l := kit.Must(hub.Open("", config.DefaultMatch(), nil))(t)
 		frames(200)
 		var people []*Player
@@ -83,7 +81,6 @@ func TestBackfill(t *testing.T) {
 		kit.Must(l.Join(Person{Key: back.Key}))(t)
 		<-back.Gone()
 	})
-	log.Await(t, "tiers get the scripted brain")
 }
 
 func TestTheClockAndTheRematch(t *testing.T) {

@@ -3,6 +3,7 @@ package series
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
@@ -10,12 +11,18 @@ import (
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
 
-// Calibrate runs ladder.Calibrate on real matches, settings.Matches for each gap.
+// Calibrate runs ladder.Calibrate on real matches, settings.Matches for each gap. The brain is that of the catalog's tiers.
 func Calibrate(ctx context.Context, settings config.Play, brains *catalog.Catalog, progress func(share float64, caption string)) (ladder.Betas, error) {
 	perGap, played := settings.Matches, 0
 	total := (ladder.Count - 1) * max(perGap/ladder.RoundMatches, 1) * ladder.RoundMatches
+	spec, _, err := brains.Tiers("")
+	if err != nil {
+		return ladder.Betas{}, err
+	}
 	team := func(beta float32) config.Team {
-		return config.Team{{Name: ladder.Model, Options: brain.Options{"beta": fmt.Sprint(beta)}}}
+		options := brain.Options{"beta": fmt.Sprint(beta)}
+		maps.Copy(options, spec.Options)
+		return config.Team{{Name: spec.Name, Options: options}}
 	}
 	return ladder.Calibrate(func(upper, lower float32, matches int) (float64, error) {
 		teams, upperTeam := [2]config.Team{}, played/matches%2 // the sides change every round
