@@ -1,9 +1,9 @@
-package checkpoint
+package container
 
 import (
-	"encoding/binary"
-	"math"
 	"strconv"
+
+	"github.com/dugout-bots/dugout/plugins/internal/floats"
 )
 
 const (
@@ -13,53 +13,63 @@ const (
 
 // storage is the flat array of which tensors are views.
 type storage struct {
-	element elementType
+	element floats.Format
 	content []byte
 }
 
-type elementType struct {
-	bytes  int
-	decode func([]byte) float32 // nil for integers, which are never weights
+// elementTypes gives integers, which are never weights, a size but no decoder.
+var elementTypes = map[string]floats.Format{
+	"torch\nFloatStorage":    floats.F32,
+	"torch\nDoubleStorage":   floats.F64,
+	"torch\nBFloat16Storage": floats.BF16,
+	"torch\nHalfStorage":     floats.F16,
+	"torch\nLongStorage":     {Bytes: 8},
+	"torch\nIntStorage":      {Bytes: 4},
+	"torch\nShortStorage":    {Bytes: 2},
+	"torch\nCharStorage":     {Bytes: 1},
+	"torch\nByteStorage":     {Bytes: 1},
+	"torch\nBoolStorage":     {Bytes: 1},
 }
 
-var elementTypes = map[string]elementType{
-	"torch\nFloatStorage":    {4, func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }},
-	"torch\nDoubleStorage":   {8, func(b []byte) float32 { return float32(math.Float64frombits(binary.LittleEndian.Uint64(b))) }},
-	"torch\nBFloat16Storage": {2, func(b []byte) float32 { return math.Float32frombits(uint32(binary.LittleEndian.Uint16(b)) << 16) }},
-	"torch\nHalfStorage":     {2, decodeHalf},
-	"torch\nLongStorage":     {bytes: 8},
-	"torch\nIntStorage":      {bytes: 4},
-	"torch\nShortStorage":    {bytes: 2},
-	"torch\nCharStorage":     {bytes: 1},
-	"torch\nByteStorage":     {bytes: 1},
-	"torch\nBoolStorage":     {bytes: 1},
-}
-
-func decodeHalf(b []byte) float32 {
-	bits := uint32(binary.LittleEndian.Uint16(b))
-	shifted := bits>>15<<31 | bits&0x7fff<<13
-	if bits&0x7c00 == 0x7c00 { // infinite, or NaN
-		return math.Float32frombits(shifted | 0x7f800000)
+func (f *File) add(name string, tensor Tensor) {
+	if _, repeated := f.Tensors[name]; !repeated {
+		f.Names = append(f.Names, name)
 	}
-	return float32(math.Float32frombits(shifted) * 0x1p112) // the exponents' biases differ by 112
+	f.Tensors[name] = tensor
 }
 
 // collector gathers the tensors in a tree of values.
 type collector struct {
-	tensors Tensors
+	file    *File
 	allowed *allowance
+}
+
+func collect(format Format, root *value, allowed *allowance) (*File, error) {
+	c := collector{file: &File{Format: format, Tensors: map[string]Tensor{}}, allowed: allowed}
+	if err := c.walk(root, "", 0); err != nil {
+		return nil, err
+	}
+	return c.file, nil
 }
 
 func (c *collector) walk(v *value, name string, depth int) error {
 	if depth > maxDepth || len(name) > maxNameBytes {
 		return damaged("its objects are nested without end")
 	}
-	if err := c.allowed.step(); err != nil {
+	if err := c.allowed.step(); err != nil || v.visiting {
 		return err
 	}
+	v.visiting = true
+	defer func() { v.visiting = false }()
 	switch v.kind {
 	case kindTensor:
 		return c.add(name, v.items)
+	case kindSequence:
+		for i, item := range v.items {
+			if err := c.walk(item, childName(name, &value{kind: kindInt, number: float64(i)}), depth+1); err != nil {
+				return err
+			}
+		}
 	case kindDict, kindObject:
 		for i := 0; i+1 < len(v.items); i += 2 {
 			if err := c.walk(v.items[i+1], childName(name, v.items[i]), depth+1); err != nil {
@@ -79,7 +89,7 @@ func childName(parent string, key *value) string {
 	child := string(clip(key.content))
 	switch {
 	case key.kind == kindInt:
-		child = strconv.FormatInt(key.number, 10)
+		child = strconv.Itoa(int(key.number))
 	case child == "_modules" || child == "_parameters" || child == "_buffers":
 		return parent
 	}
@@ -95,7 +105,7 @@ func (c *collector) add(name string, args []*value) error {
 		return damaged("tensor %q has no storage", name)
 	}
 	stored := args[0].storage
-	if stored.element.decode == nil {
+	if stored.element.Decode == nil {
 		return nil
 	}
 	start, startOK := sizes(args[1:2])
@@ -109,7 +119,7 @@ func (c *collector) add(name string, args []*value) error {
 		count = min(count*uint64(size), MaxBytes)
 		last = min(last+uint64(max(size-1, 0))*uint64(strides[axis]), 2*MaxBytes)
 	}
-	if count > 0 && last >= uint64(len(stored.content)/stored.element.bytes) {
+	if count > 0 && last >= uint64(len(stored.content)/stored.element.Bytes) {
 		return damaged("tensor %q of shape %v is larger than its data", name, shape)
 	}
 	if err := c.allowed.take(4 * count); err != nil {
@@ -119,7 +129,7 @@ func (c *collector) add(name string, args []*value) error {
 	if count > 0 {
 		stored.gather(data, start[0], shape, strides)
 	}
-	c.tensors[name] = Tensor{Shape: shape, Data: data}
+	c.file.add(name, Tensor{Shape: shape, Data: data})
 	return nil
 }
 
@@ -151,6 +161,6 @@ func (s *storage) gather(data []float32, start int, shape, strides []int) {
 		stride = strides[0]
 	}
 	for i := range data {
-		data[i] = s.element.decode(s.content[(start+i*stride)*s.element.bytes:])
+		data[i] = s.element.Decode(s.content[(start+i*stride)*s.element.Bytes:])
 	}
 }

@@ -1,39 +1,17 @@
-package checkpoint
+package container
 
 import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 )
-
-// kind says which of a value's fields count.
-type kind uint8
-
-const (
-	kindOther    kind = iota // nothing that leads to a weight
-	kindInt                  // number
-	kindBytes                // content; text as well
-	kindGlobal               // content is "module\nname"
-	kindSequence             // items
-	kindDict                 // items: keys and values in turn
-	kindObject               // items, as for a dict, and state
-	kindStorage              // storage
-	kindTensor               // items: the arguments of _rebuild_tensor_v2
-)
-
-// value is a Python object, as far as it matters here.
-type value struct {
-	kind    kind
-	number  int64
-	content []byte
-	items   []*value
-	state   *value
-	storage *storage
-}
-
-func (v *value) is(text string) bool { return string(v.content) == text }
 
 const newestProtocol = 5
+
+func isPickle(content []byte) bool {
+	return len(content) >= 2 && content[0] == opProto && content[1] <= newestProtocol
+}
 
 // Pickle's instructions, under the names that Python's pickletools gives them.
 const (
@@ -41,11 +19,11 @@ const (
 	opNone, opNewTrue, opNewFalse, opBinFloat            = 'N', 0x88, 0x89, 'G'
 	opBinInt, opBinInt1, opBinInt2, opLong1              = 'J', 'K', 'M', 0x8a
 	opShortBinUnicode, opShortBinBytes, opShortBinString = 0x8c, 'C', 'U'
-	opBinUnicode, opBinBytes, opBinString                = 'X', 'B', 'T'
+	opBinUnicode, opBinBytes, opBinString, opByteArray8  = 'X', 'B', 'T', 0x96
 	opEmptyTuple, opTuple, opTuple1, opTuple2, opTuple3  = ')', 't', 0x85, 0x86, 0x87
 	opEmptyList, opAppend, opAppends                     = ']', 'a', 'e'
 	opEmptyDict, opSetItem, opSetItems                   = '}', 's', 'u'
-	opEmptySet, opAddItems                               = 0x8f, 0x90
+	opEmptySet, opAddItems, opFrozenSet                  = 0x8f, 0x90, 0x91
 	opBinPut, opLongBinPut, opMemoize                    = 'q', 'r', 0x94
 	opBinGet, opLongBinGet                               = 'h', 'j'
 	opGlobal, opStackGlobal                              = 'c', 0x93
@@ -87,17 +65,22 @@ func (u *unpickler) runLiteral(op byte) bool {
 		u.read(1)
 	case opFrame:
 		u.read(8)
-	case opNone, opNewTrue, opNewFalse:
+	case opNone:
 		u.push(&value{})
+	case opNewTrue:
+		u.push(&value{kind: kindBool, number: 1})
+	case opNewFalse:
+		u.push(&value{kind: kindBool})
 	case opBinFloat:
-		u.read(8)
-		u.push(&value{})
+		var bits [8]byte
+		copy(bits[:], u.read(8))
+		u.push(&value{kind: kindFloat, number: math.Float64frombits(binary.BigEndian.Uint64(bits[:]))})
 	case opBinInt:
-		u.push(&value{kind: kindInt, number: int64(int32(u.unsigned(4)))})
+		u.push(&value{kind: kindInt, number: float64(int32(u.unsigned(4)))})
 	case opBinInt1:
-		u.push(&value{kind: kindInt, number: int64(u.unsigned(1))})
+		u.push(&value{kind: kindInt, number: float64(u.unsigned(1))})
 	case opBinInt2:
-		u.push(&value{kind: kindInt, number: int64(u.unsigned(2))})
+		u.push(&value{kind: kindInt, number: float64(u.unsigned(2))})
 	case opLong1: // too large to be a size
 		u.read(u.unsigned(1))
 		u.push(&value{})
@@ -105,6 +88,12 @@ func (u *unpickler) runLiteral(op byte) bool {
 		u.push(&value{kind: kindBytes, content: u.read(u.unsigned(1))})
 	case opBinUnicode, opBinBytes, opBinString:
 		u.push(&value{kind: kindBytes, content: u.read(u.unsigned(4))})
+	case opByteArray8:
+		low, high := u.unsigned(4), u.unsigned(4)
+		if high != 0 {
+			u.fail(errTruncated)
+		}
+		u.push(&value{kind: kindBytes, content: u.read(low)})
 	default:
 		return false
 	}
@@ -119,7 +108,7 @@ func (u *unpickler) runContainer(op byte) bool {
 		u.push(&value{kind: kindSequence})
 	case opEmptyDict:
 		u.push(&value{kind: kindDict})
-	case opTuple:
+	case opTuple, opFrozenSet:
 		u.push(&value{kind: kindSequence, items: u.popToMark()})
 	case opTuple1, opTuple2, opTuple3:
 		u.push(&value{kind: kindSequence, items: u.popMany(int(op-opTuple1) + 1)})
@@ -260,18 +249,19 @@ func (u *unpickler) call(function *value, args []*value) *value {
 	switch {
 	case function.is("torch._utils\n_rebuild_tensor_v2"), function.is("torch._utils\n_rebuild_tensor"):
 		return &value{kind: kindTensor, items: args}
-	case function.is("torch._utils\n_rebuild_parameter") && len(args) > 0:
+	case len(args) > 0 && (function.is("torch._utils\n_rebuild_parameter") || function.is("torch._utils\n_rebuild_parameter_with_state")):
 		return args[0]
 	case function.is("torch.storage\n_load_from_bytes") && len(args) == 1 && u.storages == nil:
 		u.fail(u.allowed.take(uint64(len(args[0].content))))
 		if u.err == nil {
 			inner, err := readLegacy(args[0].content, u.allowed)
-			if u.fail(err); err == nil {
+			u.fail(err)
+			if err == nil {
 				return inner
 			}
 		}
 	}
-	return &value{kind: kindObject}
+	return &value{kind: kindObject, class: function, arguments: args}
 }
 
 // persistent resolves ("storage", type, key, device, count, …). The container
