@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"text/tabwriter"
@@ -30,6 +31,12 @@ func offeredModels() []models.Model {
 	return append([]models.Model{own}, models.All()...)
 }
 
+func newStore(cmd *cobra.Command) *models.Store {
+	store := models.NewStore("")
+	store.Log = newLog(cmd, slog.LevelWarn)
+	return store
+}
+
 func installed(store *models.Store, m models.Model) bool {
 	_, err := os.Stat(store.Path(m))
 	return err == nil || m.Name == ladder.OwnModel
@@ -54,7 +61,7 @@ func newModelsListCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the models, and which are installed", Args: exactly(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			store, out := models.NewStore(""), tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			store, out := newStore(cmd), tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprint(out, "MODEL\tSTATE\tFILE\tAUTHORS\tLICENCE\n")
 			for _, m := range offeredModels() {
 				state := map[bool]string{true: "installed", false: "missing"}[installed(store, m)]
@@ -70,7 +77,7 @@ func newModelsFetchCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "fetch [NAME]...", Short: "Download models from their authors; by default Necto, Nexto and Element",
 		RunE: func(cmd *cobra.Command, names []string) error {
-			store := models.NewStore("")
+			store := newStore(cmd)
 			chosen, err := chooseModels(names, func(m models.Model) bool { return m.SHA256 != "" })
 			if err != nil {
 				return err
@@ -81,12 +88,13 @@ func newModelsFetchCommand() *cobra.Command {
 					continue
 				}
 				fmt.Fprintf(cmd.ErrOrStderr(), "%s is by %s. Licence: %s\n", m.Name, m.Authors, m.Licence)
-				if _, err := store.Open(m.Name, ""); err != nil {
+				if _, err := store.Check(m); err != nil {
 					line := newProgressLine()
 					err = store.Fetch(cmd.Context(), m, func(done, total int64) {
 						line.show(float64(done)/float64(max(total, done, 1)), fmt.Sprintf("%s, %d kB", m.File, done/1000))
 					})
-					if line.clear(); err != nil {
+					line.clear()
+					if err != nil {
 						return failed(err)
 					}
 				}
@@ -101,7 +109,7 @@ func newModelsAddCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "add FILE...", Short: "Install checkpoints that you have already", Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			store := models.NewStore("")
+			store := newStore(cmd)
 			if _, err := models.Find(files[0]); err == nil && len(files) == 2 { // "add nexto FILE": the file says what it is
 				files = files[1:]
 			}
@@ -121,7 +129,7 @@ func newModelsCheckCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "check [NAME]...", Short: "Self-test models; by default all that are installed",
 		RunE: func(cmd *cobra.Command, names []string) error {
-			store := models.NewStore("")
+			store := newStore(cmd)
 			chosen, err := chooseModels(names, func(m models.Model) bool { return installed(store, m) })
 			if err != nil {
 				return err
@@ -131,15 +139,16 @@ func newModelsCheckCommand() *cobra.Command {
 			}
 			var failures error
 			for _, m := range chosen {
-				network, err := store.Open(m.Name, "")
-				if failures = errors.Join(failures, err); err != nil {
+				version, err := store.Check(m)
+				if err != nil {
+					failures = errors.Join(failures, err)
 					continue
 				}
 				verdict := "passes its self-test"
 				if m.SHA256 == "" && m.Name != ladder.OwnModel {
 					verdict = "loads; it has no self-test"
 				}
-				fmt.Fprintf(cmd.OutOrStdout(), "%s %s ok: %s, on the %s kernels\n", m.Name, network.Info().Hash, verdict, models.Kernels())
+				fmt.Fprintf(cmd.OutOrStdout(), "%s %s ok: %s, on the %s kernels\n", m.Name, version, verdict, models.Kernels())
 			}
 			return failed(failures)
 		},
@@ -157,7 +166,7 @@ func newModelsExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			chunks, err := models.NewStore("").ExportRoblox(spec.Name, spec.Options["weights"], dir, chunkChars)
+			chunks, err := newStore(cmd).ExportRoblox(spec.Name, spec.Options["weights"], dir, chunkChars)
 			if err != nil {
 				return err
 			}

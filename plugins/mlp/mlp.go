@@ -1,9 +1,8 @@
-// Package mlp plays 1v1 policies that are plain multilayer networks: Element,
-// Immortal, Karma, and a user's own from RLGym.
+// Package mlp plays policies that are plain multilayer networks: Element,
+// Immortal, Karma, and a user's own from RLGym or GigaLearn.
 package mlp
 
 import (
-	"github.com/dugout-bots/dugout/plugins/internal/actions"
 	"github.com/dugout-bots/dugout/plugins/internal/perceptron"
 	"github.com/dugout-bots/dugout/plugins/internal/rlgym"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -16,6 +15,7 @@ type mlp struct {
 	observer observer
 	// What it last chose and what it then applied, which differ by the rule on yaw.
 	chosen, applied game.Controls
+	warned          bool // of a match with too few cars
 }
 
 // Factory returns the factory for "element", "immortal", "karma" or "mlp". The
@@ -27,8 +27,11 @@ func Factory(model string) brain.Factory {
 			return nil, err
 		}
 		settings, err := perceptron.ParseSettings(policy.Settings)
+		if err != nil {
+			return nil, err
+		}
 		policy.Handshake.EveryTicks, policy.Handshake.DelayTicks = settings.EveryTicks, settings.DelayTicks
-		return &mlp{Policy: policy, settings: settings, observer: newObserver(settings.Observation)}, err
+		return &mlp{Policy: policy, settings: settings, observer: newObserver(settings)}, nil
 	}
 }
 
@@ -42,26 +45,19 @@ func (m *mlp) Prepare(obs *brain.Observation) brain.Pass {
 	if previous == m.applied {
 		previous = m.chosen
 	}
-	return m.Pass(m.observer.observe(&obs.State, obs.Seat, previous))
+	input := m.observer.observe(&obs.State, obs.Seat, previous)
+	if m.observer.usedParkedCar && m.settings.TeamSize > 1 && !m.warned {
+		m.warned = true
+		m.Warn("the match has fewer cars than team_size, so parked cars stand in for the rest; if the policy was trained with zeros there, set padding = true")
+	}
+	return m.Pass(input)
 }
 
 func (m *mlp) Conclude(obs *brain.Observation) game.Controls {
 	m.chosen = m.choose(obs)
-	if m.applied = m.chosen; m.chosen.Jump && m.settings.NoYawInJumps {
+	m.applied = m.chosen
+	if m.chosen.Jump && m.settings.NoYawInJumps {
 		m.applied.Yaw = 0
 	}
 	return m.applied
-}
-
-func (m *mlp) choose(obs *brain.Observation) game.Controls {
-	switch m.settings.Actions {
-	case perceptron.Lookup:
-		return actions.Nexto[m.Choose(obs, 0, len(actions.Nexto))]
-	case perceptron.Immortal:
-		return actions.Immortal[m.Choose(obs, 0, len(actions.Immortal))]
-	}
-	return game.Controls{
-		Throttle: m.Axis(obs, 0), Steer: m.Axis(obs, 3), Pitch: m.Axis(obs, 6), Yaw: m.Axis(obs, 9), Roll: m.Axis(obs, 12),
-		Jump: m.Button(obs, 15), Boost: m.Button(obs, 17), Handbrake: m.Button(obs, 19),
-	}
 }

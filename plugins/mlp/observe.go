@@ -1,121 +1,160 @@
 package mlp
 
 import (
-	"math"
-
 	"github.com/dugout-bots/dugout/plugins/internal/perceptron"
 	"github.com/dugout-bots/dugout/plugins/internal/rlgym"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
-const (
-	speedScale = 1.0 / 2300
-	maxInputs  = 107
-)
+const speedScale = 1.0 / 2300
 
-// observer builds RLGym's DefaultObs or AdvancedObs, with one opponent and no teammate.
+// observer builds the pieces that a layout lists, in the deciding team's frame.
 type observer struct {
-	advanced  bool
-	posScale  game.Vec3
-	spinScale float32
+	perceptron.Layout
+	teamSize int
+	padding  bool
 
-	team    game.Team
-	numbers []float32
+	// These describe the observation in progress.
+	state         *game.State
+	self          *game.Car
+	previous      game.Controls
+	numbers       []float32
+	usedParkedCar bool
 }
 
-func newObserver(observation string) observer {
-	o := observer{
-		advanced: observation == perceptron.Advanced, numbers: make([]float32, 0, maxInputs),
-		posScale: game.Vec3{X: speedScale, Y: speedScale, Z: speedScale}, spinScale: 1 / math.Pi,
-	}
-	if observation == perceptron.DefaultScaled {
-		o.posScale, o.spinScale = game.Vec3{X: 1.0 / 4096, Y: 1.0 / 6000, Z: 1.0 / 2044}, 1/game.CarMaxSpin
-	}
-	return o
+func newObserver(settings perceptron.Settings) observer {
+	layout := settings.Layout()
+	return observer{Layout: layout, teamSize: settings.TeamSize, padding: settings.Padding, numbers: make([]float32, 0, layout.Inputs(settings.TeamSize))}
 }
+
+func (o *observer) observe(state *game.State, seat int, previous game.Controls) []float32 {
+	self := &state.Cars[seat]
+	o.state, o.self, o.previous, o.numbers, o.usedParkedCar = state, self, previous, o.numbers[:0], false
+	o.pieces(o.Header, self)
+	o.pieces(o.Car, self)
+	if o.teamSize == 1 {
+		o.slot(opponentOf(state, seat), self.Team.Opponent())
+	} else {
+		o.team(self.Team, o.teamSize-1)
+		o.team(self.Team.Opponent(), o.teamSize)
+	}
+	return o.numbers
+}
+
+// team fills slots with a team's first cars, other than the deciding one.
+func (o *observer) team(team game.Team, slots int) {
+	for i := range o.state.CarCount {
+		if car := &o.state.Cars[i]; slots > 0 && car.Team == team && car != o.self {
+			o.slot(car, team)
+			slots--
+		}
+	}
+	for range slots {
+		o.slot(nil, team)
+	}
+}
+
+// slot adds the block of another car, which is nil if the team has none left.
+func (o *observer) slot(car *game.Car, team game.Team) {
+	if car == nil && o.padding {
+		start := len(o.numbers)
+		o.numbers = o.numbers[:start+perceptron.Width(o.Car)+perceptron.Width(o.Others)]
+		clear(o.numbers[start:])
+		return
+	}
+	if car == nil {
+		car, o.usedParkedCar = &parked[team&1], true
+	}
+	o.pieces(o.Car, car)
+	o.pieces(o.Others, car)
+}
+
+func (o *observer) pieces(pieces []perceptron.Piece, car *game.Car) {
+	ball := &o.state.Ball
+	for _, piece := range pieces {
+		switch piece {
+		case perceptron.BallMotion:
+			o.position(ball.Pos)
+			o.vector(ball.Vel, speedScale)
+			o.vector(ball.AngVel, o.Spin)
+		case perceptron.PreviousAction:
+			action := o.previous.Array()
+			o.add(action[:]...)
+		case perceptron.PadsAvailable, perceptron.PadCooldowns, perceptron.PadReadiness:
+			o.pads(piece)
+		case perceptron.OwnJumpState:
+			o.jumpState(car)
+		case perceptron.Body:
+			o.position(car.Pos)
+			o.vector(car.Forward, 1)
+			o.vector(car.Up, 1)
+			o.vector(car.Vel, speedScale)
+			o.vector(car.AngVel, o.Spin)
+		case perceptron.Status:
+			o.add(car.Boost/game.MaxBoost, rlgym.Flag(car.OnGround), rlgym.Flag(car.HasFlip()), rlgym.Flag(car.Demolished))
+		case perceptron.RLGym2Status:
+			o.add(car.Boost/game.MaxBoost, car.RespawnIn, rlgym.Flag(car.OnGround), rlgym.Flag(car.Boosting), rlgym.Flag(car.Supersonic))
+		case perceptron.HasJump:
+			o.add(rlgym.Flag(!car.HasJumped))
+		case perceptron.HasJumped:
+			o.add(rlgym.Flag(car.HasJumped))
+		case perceptron.BallFromCar:
+			o.position(ball.Pos.Sub(car.Pos))
+			o.vector(ball.Vel.Sub(car.Vel), speedScale)
+		case perceptron.LocalMotion:
+			o.local(car, car.AngVel, o.Spin)
+			o.local(car, ball.Pos.Sub(car.Pos), o.Pos.X) // its layout has one scale for all axes
+			o.local(car, ball.Vel.Sub(car.Vel), speedScale)
+		case perceptron.CarFromSelf:
+			o.position(car.Pos.Sub(o.self.Pos))
+			o.vector(car.Vel.Sub(o.self.Vel), speedScale)
+		}
+	}
+}
+
+func (o *observer) add(numbers ...float32) { o.numbers = append(o.numbers, numbers...) }
 
 func (o *observer) vector(v game.Vec3, scale float32) {
-	v = rlgym.TeamFrame(o.team, v).Scale(scale)
+	v = rlgym.TeamFrame(o.self.Team, v).Scale(scale)
 	o.numbers = append(o.numbers, v.X, v.Y, v.Z)
 }
 
 func (o *observer) position(p game.Vec3) {
-	o.vector(game.Vec3{X: p.X * o.posScale.X, Y: p.Y * o.posScale.Y, Z: p.Z * o.posScale.Z}, 1)
+	o.vector(game.Vec3{X: p.X * o.Pos.X, Y: p.Y * o.Pos.Y, Z: p.Z * o.Pos.Z}, 1)
 }
 
-// relative adds a body's motion as seen from a car, which only AdvancedObs has.
-func (o *observer) relative(pos, vel game.Vec3, from *game.Car) {
-	if o.advanced {
-		o.position(pos.Sub(from.Pos))
-		o.vector(vel.Sub(from.Vel), speedScale)
+// local adds a vector on a car's own axes, which is the same for both teams.
+func (o *observer) local(car *game.Car, v game.Vec3, scale float32) {
+	v = car.ToLocal(v).Scale(scale)
+	o.numbers = append(o.numbers, v.X, v.Y, v.Z)
+}
+
+// cooldown returns the seconds until the i-th pad is back, in the order in which the team sees them.
+func (o *observer) cooldown(i int) float32 {
+	if o.self.Team == game.Orange {
+		i = game.PadCount - 1 - i
 	}
+	return o.state.Pads[rlgym.StatePad(i)]
 }
 
-func (o *observer) car(car *game.Car, ball *game.Ball) {
-	o.relative(ball.Pos, ball.Vel, car)
-	o.position(car.Pos)
-	o.vector(car.Forward, 1)
-	o.vector(car.Up, 1)
-	o.vector(car.Vel, speedScale)
-	o.vector(car.AngVel, o.spinScale)
-	o.numbers = append(o.numbers, car.Boost/game.MaxBoost, rlgym.Flag(car.OnGround), rlgym.Flag(car.HasFlip()), rlgym.Flag(car.Demolished))
-}
-
-func (o *observer) observe(state *game.State, seat int, previous game.Controls) []float32 {
-	self, ball, opponent := &state.Cars[seat], &state.Ball, opponentOf(state, seat)
-	o.team, o.numbers = self.Team, o.numbers[:0]
-	o.position(ball.Pos)
-	o.vector(ball.Vel, speedScale)
-	o.vector(ball.AngVel, o.spinScale)
-	action := previous.Array()
-	o.numbers = append(o.numbers, action[:]...)
+func (o *observer) pads(piece perceptron.Piece) {
 	for i := range game.PadCount {
-		if o.team == game.Orange {
-			i = game.PadCount - 1 - i
+		switch seconds := o.cooldown(i); {
+		case piece == perceptron.PadCooldowns:
+			o.add(seconds / 10)
+		case piece == perceptron.PadReadiness && seconds != 0:
+			// GigaLearn reads the opposite pad's timer by mistake, and its policies have learned that.
+			o.add(1 / (1 + o.cooldown(game.PadCount-1-i)))
+		default:
+			o.add(rlgym.Flag(seconds == 0))
 		}
-		o.numbers = append(o.numbers, rlgym.Flag(state.Pads[rlgym.StatePad(i)] == 0))
 	}
-	o.car(self, ball)
-	o.car(opponent, ball)
-	o.relative(opponent.Pos, opponent.Vel, self)
-	return o.numbers
 }
 
-// absent stands in for each team when it has no cars: one parked on its back kickoff spot.
-var absent = func() (cars [2]game.Car) {
-	for i := range cars {
-		team := game.Team(i)
-		cars[i] = game.Car{
-			Team: team, Pos: game.Vec3{Y: -4608 * team.AttackSign(), Z: game.CarRestZ}, Boost: game.MaxBoost / 3.0, OnGround: true,
-			Rotation: game.FromAngles(0, math.Pi/2*team.AttackSign(), 0),
-		}
-	}
-	return cars
-}()
-
-// opponentOf pairs the cars of the two teams by their rank in distance to the
-// ball. Those left over share the last opponent.
-func opponentOf(state *game.State, seat int) *game.Car {
-	team := state.Cars[seat].Team
-	own, best, found := rank(state, seat), -1, &absent[team.Opponent()&1]
-	for other := range state.CarCount {
-		if state.Cars[other].Team != team {
-			if theirs := rank(state, other); theirs <= own && theirs > best {
-				best, found = theirs, &state.Cars[other]
-			}
-		}
-	}
-	return found
-}
-
-func rank(state *game.State, seat int) (nearer int) {
-	own := state.Cars[seat].Pos.Distance(state.Ball.Pos)
-	for other := range state.CarCount {
-		if mate := &state.Cars[other]; mate.Team == state.Cars[seat].Team {
-			if distance := mate.Pos.Distance(state.Ball.Pos); distance < own || distance == own && other < seat {
-				nearer++
-			}
-		}
-	}
-	return nearer
+func (o *observer) jumpState(car *game.Car) {
+	const flipSeconds = 0.65
+	flipping := car.HasFlipped && car.FlipTime < flipSeconds
+	canFlipNow := car.HasFlip() && !car.OnGround && !car.JumpHeld
+	o.add(rlgym.Flag(car.JumpHeld), car.Handbrake, rlgym.Flag(car.HasJumped), rlgym.Flag(car.Jumping), rlgym.Flag(car.HasFlipped),
+		rlgym.Flag(flipping), rlgym.Flag(car.HasDoubleJumped), rlgym.Flag(canFlipNow), car.AirTimeSinceJump)
 }

@@ -88,7 +88,7 @@ func inputOf(t *testing.T, name string, state game.State) []float32 {
 	if name == "element" {
 		network.info = brain.NetworkInfo{Outputs: 21, MaxInputs: 107, Settings: perceptron.Known[name].String()}
 	}
-	decideOnce(t, kit.Must(builtin.Brains().Module("", only{network}).Open())(t), name, brain.Observation{State: state})
+	decideOnce(t, kit.Must(builtin.Brains().Module("", singleNetwork{network}).Open())(t), name, brain.Observation{State: state})
 	return network.input
 }
 

@@ -32,7 +32,7 @@ func readHomegrown(content []byte) (roblox.Bundle, error) {
 }
 
 // packHomegrown makes the file again from a bundle, so that one reader checks files and chunks alike.
-func packHomegrown(bundle *roblox.Bundle) (func() brain.Network, error) {
+func packHomegrown(bundle *roblox.Bundle) (brain.Network, error) {
 	file := safetensors.File{Tensors: map[string]safetensors.Tensor{}}
 	if err := json.Unmarshal([]byte(bundle.Settings), &file.Metadata); err != nil {
 		return nil, fmt.Errorf("the settings are damaged: %w", err)
@@ -48,6 +48,5 @@ func packHomegrown(bundle *roblox.Bundle) (func() brain.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	network := policy.Network()
-	return func() brain.Network { return network }, nil
+	return policy.Network(), nil
 }

@@ -22,7 +22,7 @@ func renewSelfTest(t *testing.T, network brain.Network) {
 	for line := range bytes.Lines(kit.Must(os.ReadFile(path))(t)) {
 		var fields map[string]any
 		kit.OK(t, json.Unmarshal(line, &fields))
-		instance := kit.Must(builtin.Brains().Module("", only{network}).Open())(t)
+		instance := kit.Must(builtin.Brains().Module("", singleNetwork{network}).Open())(t)
 		kit.OK(t, Decide(instance, brain.Options{"brain": builtIn.Name}, false, bytes.NewReader(line), func(call *brain.Call) error {
 			fields["logits"], fields["action"] = call.Logits, call.Controls.Array()
 			return json.NewEncoder(&renewed).Encode(fields)
@@ -41,7 +41,7 @@ func TestHomegrownNeedsNoFilesAndTestsItself(t *testing.T) {
 	kit.Equal(t, "the hash", hash, brain.ContentHash(homegrown.Shipped()))
 
 	policy.Layers[len(policy.Layers)-1].Bias[3] += 0.001
-	kit.Refused(t, selfTest(builtIn, hashedNetwork{policy.Network(), hash}), "self-test failed")
+	kit.Refused(t, selfTest(builtIn, &loaded{network: policy.Network(), hash: hash}), "self-test failed")
 }
 
 func TestHomegrownPlaysAlikeFromAFileAndFromChunks(t *testing.T) {

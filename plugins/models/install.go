@@ -10,30 +10,39 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dugout-bots/dugout/plugins/checkpoint"
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
 
-// Add copies a checkpoint into the store, as whichever model it proves to be.
+// Add copies a checkpoint into the store, as whichever published model it proves to be.
 func (s *Store) Add(path string) (Model, error) {
-	content, err := readCheckpoint(path)
+	_, content, err := readContainer(path)
 	if err != nil {
 		return Model{}, err
 	}
-	var from source
-	from.Source = brain.ContentHash(content)
-	if from.Tensors, err = checkpoint.Read(content); err != nil {
-		return Model{}, fmt.Errorf("%s: %w", path, err)
-	}
 	var reasons []string
 	for _, m := range All() {
-		if _, err := load(m, from); err != nil {
-			reasons = append(reasons, "\n  not "+m.Name+": "+err.Error())
-			continue
+		err := checkPublished(m, path, content)
+		if err == nil {
+			return m, s.install(m, content)
 		}
-		return m, s.install(m, content)
+		reasons = append(reasons, "\n  not "+m.Name+": "+strings.TrimPrefix(err.Error(), path+": "))
 	}
-	return Model{}, fmt.Errorf("%s is none of the known models; play your own with mlp:weights=%[1]s%s", path, strings.Join(reasons, ""))
+	return Model{}, fmt.Errorf("%s is none of the published models; `dugout models identify` says what it is, and how to play it%s", path, strings.Join(reasons, ""))
+}
+
+func checkPublished(m Model, path string, content []byte) error {
+	from, err := readSource(m, path)
+	if err != nil {
+		return err
+	}
+	if from.Source != brain.ContentHash(content) {
+		return errors.New("it needs files that lie beside it")
+	}
+	network, err := load(m, from)
+	if err == nil && network.unpublished != nil {
+		return fmt.Errorf("it has that architecture but other weights, which play as %s:weights=%s", m.Name, path)
+	}
+	return err
 }
 
 // Fetch downloads a model from m.URL and installs it if its SHA-256 is right.
@@ -55,7 +64,7 @@ func (s *Store) Fetch(ctx context.Context, m Model, progress func(done, total in
 		return fmt.Errorf("%s answered %s", m.URL, response.Status)
 	}
 	const maxDownloadBytes = 32 << 20
-	content, err := io.ReadAll(&meter{from: io.LimitReader(response.Body, maxDownloadBytes), total: response.ContentLength, report: progress})
+	content, err := io.ReadAll(&progressReader{from: io.LimitReader(response.Body, maxDownloadBytes), total: response.ContentLength, report: progress})
 	if err != nil {
 		return fmt.Errorf("downloading %s: %w", m.URL, err)
 	}
@@ -65,16 +74,16 @@ func (s *Store) Fetch(ctx context.Context, m Model, progress func(done, total in
 	return s.install(m, content)
 }
 
-type meter struct {
+type progressReader struct {
 	from        io.Reader
 	done, total int64
 	report      func(done, total int64)
 }
 
-func (m *meter) Read(p []byte) (int, error) {
-	n, err := m.from.Read(p)
-	m.done += int64(n)
-	m.report(m.done, m.total)
+func (r *progressReader) Read(p []byte) (int, error) {
+	n, err := r.from.Read(p)
+	r.done += int64(n)
+	r.report(r.done, r.total)
 	return n, err
 }
 
@@ -89,7 +98,8 @@ func (s *Store) install(m Model, content []byte) error {
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
 	_, err = file.Write(content)
-	if err = errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+	err = errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), s.Path(m))

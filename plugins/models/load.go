@@ -2,8 +2,10 @@ package models
 
 import (
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/dugout-bots/dugout/plugins/internal/earl"
 	"github.com/dugout-bots/dugout/plugins/internal/nn"
@@ -15,31 +17,42 @@ import (
 // Kernels names the code that runs networks on this machine: "avx512", "avx2", "neon" or "go".
 func Kernels() string { return nn.Kernels() }
 
-// loaded is one set of packed weights.
+// loaded is one set of packed weights, which any number of seats may share.
 type loaded struct {
-	hash       string
-	files      []stamp
-	newNetwork func() brain.Network
+	network brain.Network
+	hash    string
+	files   []stamp
+	bytes   int
+	// unpublished is how other weights of a published architecture differ from its self-test.
+	unpublished error
+
+	log    *slog.Logger // nil says nothing
+	warned sync.Map     // the warnings that have been logged
 }
 
-type hashedNetwork struct {
-	brain.Network
-	hash string
-}
-
-func (n hashedNetwork) Info() brain.NetworkInfo {
-	info := n.Network.Info()
-	info.Hash = n.hash
+// Info implements brain.Network.
+func (l *loaded) Info() brain.NetworkInfo {
+	info := l.network.Info()
+	info.Hash = l.hash
 	return info
 }
 
+// Infer implements brain.Network.
+func (l *loaded) Infer(input, output []float32) error { return l.network.Infer(input, output) }
+
 // Batcher passes on the network's own, if it has one.
-func (n hashedNetwork) Batcher() brain.Batcher {
-	batcher, _ := n.Network.(brain.Batcher)
+func (l *loaded) Batcher() brain.Batcher {
+	batcher, _ := l.network.(brain.Batcher)
 	return batcher
 }
 
-func (l *loaded) open() brain.Network { return hashedNetwork{l.newNetwork(), l.hash} }
+// Warn logs each warning once, however many seats play these weights.
+func (l *loaded) Warn(warning string) {
+	_, repeated := l.warned.LoadOrStore(warning, true)
+	if !repeated && l.log != nil {
+		l.log.Warn(warning)
+	}
+}
 
 func (l *loaded) current() bool {
 	return !slices.ContainsFunc(l.files, func(file stamp) bool { return !file.current() })
@@ -47,22 +60,27 @@ func (l *loaded) current() bool {
 
 // load packs the tensors and runs the self-tests.
 func load(m Model, from source) (*loaded, error) {
+	l := &loaded{hash: from.Source, files: from.files}
 	for _, name := range slices.Sorted(maps.Keys(from.Tensors)) {
-		if slices.ContainsFunc(from.Tensors[name].Data, func(x float32) bool { return !game.IsFinite(x) }) {
+		numbers := from.Tensors[name].Data
+		if slices.ContainsFunc(numbers, func(x float32) bool { return !game.IsFinite(x) }) {
 			return nil, fmt.Errorf("tensor %q holds NaN or infinity: the file is damaged, or its training diverged", name)
 		}
+		l.bytes += 4 * len(numbers)
 	}
-	l := &loaded{hash: from.Source, files: from.files}
 	var err error
-	if l.newNetwork, err = pack(m, from); err != nil {
+	l.network, err = pack(m, from)
+	if err != nil {
 		return nil, err
 	}
-	if err := selfTest(m, l.open()); err != nil {
-		return nil, err
+	// The self-test holds the published weights' answers, so it can judge only them.
+	l.unpublished = selfTest(m, l)
+	if l.unpublished != nil && isPublished(m, from.Source) {
+		return nil, fmt.Errorf("%w. The file has the published hash, so the fault is in this build or machine: try DUGOUT_NO_ASM=1", l.unpublished)
 	}
 	if from.Input != nil {
-		output := make([]float32, l.open().Info().Outputs)
-		if err := l.open().Infer(from.Input, output); err != nil {
+		output := make([]float32, l.Info().Outputs)
+		if err := l.Infer(from.Input, output); err != nil {
 			return nil, err
 		}
 		if err := compareLogits(output, from.Output, roundingOf(from.Output)); err != nil {
@@ -82,25 +100,21 @@ func roundingOf(logits []float32) float32 {
 	return min(1e-5*largest, 1)
 }
 
-func pack(m Model, from source) (func() brain.Network, error) {
-	if m == builtIn {
+func pack(m Model, from source) (brain.Network, error) {
+	switch m.Name {
+	case builtIn.Name:
 		return packHomegrown(&from.Bundle)
+	case "necto":
+		return earl.LoadNecto(from.Tensors)
+	case "nexto":
+		return earl.LoadNexto(from.Tensors)
 	}
-	if m.Name == "necto" || m.Name == "nexto" {
-		loader := earl.LoadNecto
-		if m.Name == "nexto" {
-			loader = earl.LoadNexto
-		}
-		weights, err := loader(from.Tensors)
-		return func() brain.Network { return weights }, err
+	if settings, known := perceptron.Known[m.Name]; known {
+		return perceptron.Load(from.Tensors, settings)
 	}
-	settings, known := perceptron.Known[m.Name]
-	if !known {
-		var err error
-		if settings, err = perceptron.ParseSettings(from.Settings); err != nil {
-			return nil, err
-		}
+	settings, err := perceptron.ParseSettings(from.Settings)
+	if err != nil {
+		return nil, err
 	}
-	weights, err := perceptron.Load(from.Tensors, settings)
-	return func() brain.Network { return weights }, err
+	return perceptron.Load(from.Tensors, settings)
 }

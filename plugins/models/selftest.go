@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/dugout-bots/dugout/plugins/builtin"
 	"github.com/dugout-bots/dugout/plugins/homegrown"
@@ -18,26 +19,28 @@ import (
 //go:embed selftest/*.jsonl
 var selfTests embed.FS
 
-// only offers one network, whichever is asked for.
-type only struct{ brain.Network }
+// singleNetwork offers one network, whichever is asked for.
+type singleNetwork struct{ brain.Network }
 
-func (o only) Open(string, string) (brain.Network, error) { return o.Network, nil }
+func (s singleNetwork) Open(string, string) (brain.Network, error) { return s.Network, nil }
 
-func selfTest(m Model, network brain.Network) error {
-	if m == builtIn && network.Info().Hash == brain.ContentHash(homegrown.Shipped()) {
-		return playSelfTest(m.Name, m.Name, network, func(line *golden.Line, call *brain.Call) error {
-			if err := compareDecision(line, call, 0); err != nil {
-				return fmt.Errorf("the self-test failed: %w. This build computes wrongly here: try DUGOUT_NO_ASM=1", err)
-			}
-			return nil
-		})
+// isPublished reports whether a version of a model is the one that its self-test was recorded from.
+func isPublished(m Model, version string) bool {
+	if m == builtIn {
+		return version == brain.ContentHash(homegrown.Shipped())
 	}
-	if m.SHA256 == "" {
+	return strings.HasPrefix(m.SHA256, version)
+}
+
+// selfTest compares a network with the published weights. Other files of
+// homegrown are the trainer's, and are not expected to match.
+func selfTest(m Model, network brain.Network) error {
+	if m.SHA256 == "" && (m != builtIn || !isPublished(m, network.Info().Hash)) {
 		return nil
 	}
 	return playSelfTest(m.Name, m.Name, network, func(line *golden.Line, call *brain.Call) error {
 		if err := compareDecision(line, call, m.tolerance); err != nil {
-			return fmt.Errorf("the self-test failed: %w. These are not the released weights: %s", err, m.InstallCommand())
+			return fmt.Errorf("the self-test failed: %w", err)
 		}
 		return nil
 	})
@@ -48,7 +51,7 @@ func playSelfTest(cases, model string, network brain.Network, check func(*golden
 	if err != nil {
 		return err
 	}
-	instance, err := builtin.Brains().Module("", only{network}).Open()
+	instance, err := builtin.Brains().Module("", singleNetwork{network}).Open()
 	if err != nil {
 		return err
 	}
@@ -87,7 +90,8 @@ func playLines(instance brain.Instance, options brain.Options, clamp bool, lines
 	return golden.Read(lines, func(line *golden.Line) (err error) {
 		if line.Reset || line.Car != seat {
 			seat = line.Car
-			if info, err = instance.Attach(seat, options); err != nil {
+			info, err = instance.Attach(seat, options)
+			if err != nil {
 				return err
 			}
 		}

@@ -1,26 +1,25 @@
 package models
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/dugout-bots/dugout/plugins/checkpoint"
 	"github.com/dugout-bots/dugout/plugins/homegrown"
+	"github.com/dugout-bots/dugout/plugins/internal/container"
 	"github.com/dugout-bots/dugout/plugins/internal/perceptron"
 	"github.com/dugout-bots/dugout/plugins/models/internal/roblox"
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/text/tomlfile"
 )
 
 // source is a model's tensors, with what else is known of them.
 type source struct {
 	roblox.Bundle
-	files []stamp
+	files    []stamp  // every file that was read or looked for
+	warnings []string // what had to be assumed
 }
 
 // stamp tells whether a file has changed.
@@ -42,32 +41,50 @@ func (s stamp) current() bool {
 	return now.Size() == s.info.Size() && now.ModTime().Equal(s.info.ModTime())
 }
 
+// track makes the source depend on a file, and reports whether it exists.
+func (s *source) track(path string) (exists bool) {
+	found := stampOf(path)
+	s.files = append(s.files, found)
+	return found.info != nil
+}
+
+// include makes a file's content part of the version. That of one file is its own hash.
+func (s *source) include(content []byte) {
+	hash := brain.ContentHash(content)
+	if s.Source != "" {
+		hash = brain.ContentHash([]byte(s.Source + hash))
+	}
+	s.Source = hash
+}
+
+func (s *source) warn(format string, args ...any) {
+	s.warnings = append(s.warnings, fmt.Sprintf(format, args...))
+}
+
 func readSource(m Model, path string) (source, error) {
 	if path == "" {
 		bundle, err := readHomegrown(homegrown.Shipped())
 		return source{Bundle: bundle}, err
 	}
 	if found := stampOf(path); found.info != nil && found.info.IsDir() {
-		manifest := stampOf(filepath.Join(path, roblox.ManifestFile))
-		bundle, err := roblox.Read(path)
-		if err == nil && bundle.Model != m.Name {
-			err = fmt.Errorf("%s holds the chunks of %q, not of %s", path, bundle.Model, m.Name)
+		return readChunks(m, path)
+	}
+	if settings, known := perceptron.Known[m.Name]; known {
+		described := policyFile{Weights: path, SharedHead: noFile, Statistics: noFile, Written: perceptron.WrittenOf(&settings)}
+		if m.Name == "karma" { // its trainer is rlgym-ppo, so another checkpoint of it may have statistics
+			described.Statistics = ""
 		}
-		return source{bundle, []stamp{manifest}}, err
+		return readMLP(described, nil)
+	}
+	if m.Name == own.Name {
+		described, files, err := findPolicyFile(path)
+		if err != nil {
+			return source{}, err
+		}
+		return readMLP(described, files)
 	}
 	var from source
-	if m.Name == own.Name {
-		settingsPath := strings.TrimSuffix(path, filepath.Ext(path)) + ".toml"
-		if strings.EqualFold(filepath.Ext(path), ".toml") {
-			settingsPath = path
-		}
-		from.files = append(from.files, stampOf(settingsPath))
-		var err error
-		if from.Settings, path, err = readSettings(settingsPath, path); err != nil {
-			return from, err
-		}
-	}
-	from.files = append(from.files, stampOf(path))
+	from.track(path)
 	content, err := readCheckpoint(path)
 	if err != nil {
 		return from, err
@@ -75,7 +92,7 @@ func readSource(m Model, path string) (source, error) {
 	if m == builtIn {
 		from.Bundle, err = readHomegrown(content)
 	} else {
-		from.Source = brain.ContentHash(content)
+		from.include(content)
 		from.Tensors, err = checkpoint.Read(content)
 	}
 	if err != nil {
@@ -84,36 +101,28 @@ func readSource(m Model, path string) (source, error) {
 	return from, nil
 }
 
-// readSettings returns an MLP's settings and the path of its checkpoint. Without
-// a file they are those of rlgym-ppo's example.
-func readSettings(path, weights string) (settings, checkpointPath string, err error) {
-	written := struct {
-		Weights string `toml:"weights"`
-		perceptron.Settings
-	}{Weights: "PPO_POLICY.pt", Settings: perceptron.Known["karma"]}
-	file, err := tomlfile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) && path != weights {
-		return written.String(), weights, nil
-	} else if err != nil {
-		return "", "", err
+func readChunks(m Model, dir string) (source, error) {
+	var from source
+	from.track(filepath.Join(dir, roblox.ManifestFile))
+	var err error
+	from.Bundle, err = roblox.Read(dir)
+	if err == nil && from.Model != m.Name {
+		err = fmt.Errorf("%s holds the chunks of %q, not of %s", dir, from.Model, m.Name)
 	}
-	const unset = -1 << 31
-	written.DelayTicks = unset
-	if err := tomlfile.Decode(file, &written); err != nil {
-		return "", "", err
+	return from, err
+}
+
+// readContainer returns what a checkpoint holds, and its bytes.
+func readContainer(path string) (*container.File, []byte, error) {
+	content, err := readCheckpoint(path)
+	if err != nil {
+		return nil, nil, err
 	}
-	if written.DelayTicks == unset {
-		written.DelayTicks = min(written.EveryTicks-1, brain.MaxDelayTicks)
+	file, err := container.Read(content)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if key, err := written.Check(); err != nil {
-		return "", "", file.At(err, key)
-	}
-	if path == weights {
-		if weights = written.Weights; !filepath.IsAbs(weights) {
-			weights = filepath.Join(filepath.Dir(path), weights)
-		}
-	}
-	return written.String(), weights, nil
+	return file, content, nil
 }
 
 func readCheckpoint(path string) ([]byte, error) {

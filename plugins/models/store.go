@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
@@ -15,13 +15,15 @@ import (
 // ErrNotInstalled is the cause when a model's file is not in the store.
 var ErrNotInstalled = errors.New("not installed")
 
-// Store is a folder of checkpoints. It implements brain.Networks, loads each
-// file once, and is safe for concurrent use.
+// Store is a folder of checkpoints. It implements brain.Networks, shares
+// each file's weights while they are in use, and is safe for concurrent use.
 type Store struct {
-	dir string
+	// Log is told what had to be assumed about a checkpoint. It starts as
+	// slog.Default(); change it before the store is used.
+	Log *slog.Logger
 
-	mu     sync.Mutex
-	loaded map[[2]string]*loaded // by model and path
+	dir   string
+	cache *cache // by model and path
 }
 
 // NewStore returns the store in dir. With "", that is $DUGOUT_MODELS, or else
@@ -37,7 +39,7 @@ func NewStore(dir string) *Store {
 		}
 		dir = filepath.Join(cache, "dugout", "models")
 	}
-	return &Store{dir: dir, loaded: map[[2]string]*loaded{}}
+	return &Store{Log: slog.Default(), dir: dir, cache: &cache{}}
 }
 
 // Dir returns the folder.
@@ -49,26 +51,52 @@ func (s *Store) Path(m Model) string { return filepath.Join(s.dir, m.File) }
 // Open implements brain.Networks. weights may name a checkpoint, a folder of
 // Roblox chunks or, for "mlp", a settings file. A file that has changed is read again.
 func (s *Store) Open(model, weights string) (brain.Network, error) {
+	network, err := s.open(model, weights)
+	if err != nil {
+		return nil, err
+	}
+	return network, nil
+}
+
+func (s *Store) open(model, weights string) (*loaded, error) {
 	m, path, err := s.locate(model, weights)
 	if err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	key := [2]string{m.Name, path}
-	if known := s.loaded[key]; known != nil && known.current() {
-		return known.open(), nil
-	}
-	from, err := readSource(m, path)
+	return s.cache.get(m.Name+" "+path, func() (*loaded, error) {
+		from, err := readSource(m, path)
+		if err != nil {
+			return nil, err
+		}
+		fresh, err := load(m, from)
+		if err != nil {
+			return nil, fmt.Errorf("%s as %s: %w", cmp.Or(path, "the built-in file"), m.Name, err)
+		}
+		if fresh.unpublished != nil {
+			from.warn("these are not the published weights of %s; they play with its observation and timing, as version %s", m.Name, fresh.hash)
+		}
+		if s.Log != nil {
+			fresh.log = s.Log.With("weights", path)
+		}
+		for _, warning := range from.warnings {
+			fresh.Warn(warning)
+		}
+		return fresh, nil
+	})
+}
+
+// Check returns the version of an installed model, or an error unless it loads
+// and passes its self-test. Other weights of its architecture play, but fail here.
+func (s *Store) Check(m Model) (version string, err error) {
+	network, err := s.open(m.Name, "")
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	fresh, err := load(m, from)
-	if err != nil {
-		return nil, fmt.Errorf("%s as %s: %w", cmp.Or(path, "the built-in file"), m.Name, err)
+	if network.unpublished != nil {
+		return "", fmt.Errorf("%s as %s: %w. These weights play, as version %s, but are not the published ones; for those, %s",
+			s.Path(m), m.Name, network.unpublished, network.hash, m.InstallCommand())
 	}
-	s.loaded[key] = fresh
-	return fresh.open(), nil
+	return network.hash, nil
 }
 
 func (s *Store) locate(model, weights string) (m Model, path string, err error) {

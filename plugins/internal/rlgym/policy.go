@@ -55,7 +55,14 @@ func (p *Policy) Infer(obs *brain.Observation, input []float32) {
 	obs.Stopwatch.Inferred()
 }
 
-// Beta returns the β to sample this decision at.
+// Warn tells the operator of a doubt about the policy, if its host has a log for that.
+func (p *Policy) Warn(doubt string) {
+	if log, ok := p.network.(interface{ Warn(string) }); ok {
+		log.Warn(doubt)
+	}
+}
+
+// Beta returns the β at which to sample this decision.
 func (p *Policy) Beta(obs *brain.Observation) float32 { return obs.Beta(p.beta) }
 
 // Choose samples the head whose logits run from first to before end.

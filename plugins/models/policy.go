@@ -1,0 +1,113 @@
+package models
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dugout-bots/dugout/plugins/internal/container"
+	"github.com/dugout-bots/dugout/plugins/internal/perceptron"
+)
+
+// policy is an MLP gathered from its files. Its source lacks only the settings.
+type policy struct {
+	source
+	described policyFile // with the files that were found beside the weights
+	file      *container.File
+	chain     perceptron.Chain
+	fit       *perceptron.Fit
+}
+
+// GigaLearn saves a policy's first layers apart from the rest.
+const gigaLearnHead, gigaLearnPolicy = "SHARED_HEAD.lt", "POLICY.lt"
+
+// readMLP plays a policy with the usual value of each setting that is not written, and says so.
+func readMLP(described policyFile, files []stamp) (source, error) {
+	p, err := readPolicy(described, files)
+	if err != nil {
+		return source{}, err
+	}
+	p.Settings = p.fit.Usual().String()
+	if assumed := p.fit.Assumptions(); len(assumed) > 0 {
+		p.warn("assumed %s. A wrong setting plays badly with no error: write these in a settings file, or let `dugout models identify FILE` try them", strings.Join(assumed, "; "))
+	}
+	return p.source, nil
+}
+
+func readPolicy(described policyFile, files []stamp) (*policy, error) {
+	p := &policy{source: source{files: files}, described: described}
+	p.track(described.Weights)
+	file, content, err := readContainer(described.Weights)
+	if err != nil {
+		return nil, err
+	}
+	p.file = file
+	p.include(content)
+	for _, step := range []func() error{p.findLayers, p.addSharedHead, p.findFit, p.addStatistics} {
+		if err := step(); err != nil {
+			return nil, fmt.Errorf("%s: %w", described.Weights, err)
+		}
+	}
+	return p, nil
+}
+
+// beside returns the path of a file in the weights' folder.
+func (p *policy) beside(name string) string {
+	return filepath.Join(filepath.Dir(p.described.Weights), name)
+}
+
+func (p *policy) findLayers() (err error) {
+	p.chain, p.warnings, err = perceptron.FindActor(p.file, p.described.Layers)
+	if err == nil && (p.chain.EndsInNorm() || filepath.Base(p.described.Weights) == gigaLearnHead) {
+		return fmt.Errorf("the checkpoint has no output layer, so it is a shared head: give the policy (GigaLearn's %s) as weights, and this file as shared_head", gigaLearnPolicy)
+	}
+	return err
+}
+
+func (p *policy) addSharedHead() error {
+	path, assumed := p.described.SharedHead, false
+	if path == "" && p.file.Format == container.GigaLearn {
+		path, assumed = p.beside(gigaLearnHead), true
+	}
+	if path == "" || path == noFile {
+		return nil
+	}
+	exists := p.track(path)
+	if assumed && !exists {
+		return nil
+	}
+	file, content, err := readContainer(path)
+	if err != nil {
+		return fmt.Errorf("its shared head: %w", err)
+	}
+	head, warnings, err := perceptron.FindActor(file, nil)
+	if err != nil {
+		return fmt.Errorf("its shared head %s: %w", path, err)
+	}
+	if head.Outputs() != p.chain.Inputs() {
+		if assumed { // it is another policy's
+			return nil
+		}
+		return fmt.Errorf("it takes %d inputs, but its shared_head %s gives %d: are they from the same run?", p.chain.Inputs(), path, head.Outputs())
+	}
+	if assumed {
+		p.warn("assumed that %s, which lies beside the weights, runs first; set shared_head to a file or to %s to be sure", gigaLearnHead, noFile)
+	}
+	p.include(content)
+	p.described.SharedHead, p.chain, p.warnings = path, slices.Concat(head, p.chain), append(p.warnings, warnings...)
+	return nil
+}
+
+func (p *policy) findFit() (err error) {
+	p.Tensors = p.chain.Tensors()
+	p.fit, err = perceptron.NewFit(p.described.Written, p.chain, p.file)
+	if err != nil && p.file.Format == container.GigaLearn && p.described.SharedHead == "" {
+		return fmt.Errorf("%w. If it was trained with a %s, put that beside it, or name it as shared_head", err, gigaLearnHead)
+	}
+	written, recorded := p.described.Activation, p.file.Activation
+	if written != nil && recorded != "" && !strings.EqualFold(strings.ReplaceAll(*written, "-", ""), recorded) {
+		p.warn("playing with the activation %s, as set, but the checkpoint says that it was trained with %.40s", *written, recorded)
+	}
+	return err
+}
