@@ -61,9 +61,6 @@ func (t *Table) decidesNow(s *seat, everyTicks int) bool {
 func (t *Table) ask(s *seat, state *game.State) {
 	q := s.active.group.worker.newQuestion()
 	q.seat, q.dueTick = s, t.tick+int64(s.active.info.DelayTicks)
-	if !t.headless() {
-		q.askedAt = time.Now()
-	}
 	t.observe(&q.call.Observation, s, state, &s.active.info)
 	q.call.Restore, q.call.WantMemory = s.memory, s.owesMemory()
 	s.memory, s.memoryAsked = nil, s.memoryAsked || q.call.WantMemory
@@ -115,7 +112,7 @@ func (t *Table) takeAnswers(s *seat) {
 // GrantDelay is for a host that catches up after a stall. Its ticks then pass
 // faster than the clock, which would cut short the time that a brain's delay gives
 // it. Called before a frame of frameTicks, GrantDelay waits for each answer that the
-// frame needs, until the question is as old as it would be at the usual pace.
+// frame needs, until the brain has had as long as it would at the usual pace.
 func (t *Table) GrantDelay(frameTicks int) {
 	if t.headless() {
 		return
@@ -123,8 +120,9 @@ func (t *Table) GrantDelay(frameTicks int) {
 	for i := range t.seats {
 		s := &t.seats[i]
 		for n := 0; n < len(s.pending) && s.pending[n].dueTick <= t.tick+int64(frameTicks); n++ {
+			g := s.active.group
 			granted := time.Duration(s.active.info.DelayTicks-frameTicks+1) * time.Second / game.TickHz
-			t.await(s.active.group, s.pending[n], granted-time.Since(s.pending[n].askedAt))
+			t.await(g, s.pending[n], granted-time.Since(g.worker.sentAt))
 		}
 	}
 }

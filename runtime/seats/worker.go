@@ -15,7 +15,6 @@ type question struct {
 	call     brain.Call
 	seat     *seat // nil once nobody waits for it
 	dueTick  int64
-	askedAt  time.Time // only in real time
 	answered bool
 }
 
@@ -24,6 +23,7 @@ type worker struct {
 	instance           brain.Instance
 	queued, sent, free []*question
 	calls              []*brain.Call
+	sentAt             time.Time // of the last batch, in real time
 	// giveUpTick is when the batch in flight becomes a fault. It is never until the batch has made an answer late.
 	giveUpTick int64
 	// In real time a goroutine takes each batch from start and reports on done.
@@ -113,6 +113,7 @@ func (t *Table) dispatch(g *faultGroup) {
 	if t.headless() {
 		t.finish(g, w.decide())
 	} else {
+		w.sentAt = time.Now()
 		w.start <- struct{}{}
 	}
 }
