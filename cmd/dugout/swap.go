@@ -16,6 +16,8 @@ import (
 	"github.com/dugout-bots/dugout/host/access"
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/lobby"
+	"github.com/dugout-bots/dugout/host/roster"
+	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
 func init() { commands = append(commands, newSwapCommand) }
@@ -45,13 +47,23 @@ within the server's --plugins folder. The admin token, if any, is read from ` + 
 			}
 			status, err := askServer(request)
 			if err == nil && seat < len(status.Seats) {
-				fmt.Fprintf(cmd.OutOrStdout(), "Seat %d of lobby %s: %s %s\n", seat, status.ID, status.Seats[seat].Brain, status.Seats[seat].Version)
+				fmt.Fprintf(cmd.OutOrStdout(), "Seat %d of lobby %s: %s\n", seat, status.ID, describeSeat(&status.Seats[seat]))
 			}
 			return err
 		},
 	}
 	cmd.Flags().StringVar(&address, "server", config.DefaultListen, "the server's `address`")
 	return cmd
+}
+
+func describeSeat(s *roster.SeatReport) string {
+	switch {
+	case s.Role == seats.RoleFallback:
+		return fmt.Sprintf("%s is assigned, but the fallback drives: %s", s.Assigned, s.Reason)
+	case s.Assigned != "" && s.Assigned != s.Brain: // an older server does not say
+		return fmt.Sprintf("%s is assigned, but %s drives for now", s.Assigned, s.Brain)
+	}
+	return s.Brain + " " + s.Version
 }
 
 func askServer(request *http.Request) (lobby.Status, error) {

@@ -11,6 +11,7 @@ import (
 type SeatReport struct {
 	Brain     string      `json:"brain"`
 	Version   string      `json:"version"`
+	Weights   string      `json:"weights,omitempty"`
 	Loader    string      `json:"loader"`
 	Team      string      `json:"team"`
 	Owner     seats.Owner `json:"owner"`
@@ -28,6 +29,7 @@ type SeatReport struct {
 
 	// Assigned is the operator's choice, and Role and Reason say who drives now and why.
 	Assigned string     `json:"assigned"`
+	StandIn  string     `json:"stand_in,omitempty"` // for the seat's player
 	Role     seats.Role `json:"role"`
 	Reason   string     `json:"reason"`
 	// Drivers covers a lobby's present match, or all the matches of a series.
@@ -52,7 +54,7 @@ func (t *SeatTotals) Add(later *SeatTotals) {
 	t.Identity, t.Owner, t.team = later.Identity, later.Owner, later.team
 	t.Decisions, t.Late, t.Faults, t.Swaps = t.Decisions+later.Decisions, t.Late+later.Late, t.Faults+later.Faults, t.Swaps+later.Swaps
 	t.LiveTicks, t.PlayedTicks = t.LiveTicks+later.LiveTicks, t.PlayedTicks+later.PlayedTicks
-	t.Assigned, t.Role, t.Reason = later.Assigned, later.Role, later.Reason
+	t.Assigned, t.StandIn, t.Role, t.Reason = later.Assigned, later.StandIn, later.Role, later.Reason
 	t.drivers.Merge(&later.drivers)
 	t.costs.Merge(&later.costs)
 }
@@ -64,7 +66,7 @@ func (t *SeatTotals) Report() SeatReport {
 		Decisions: t.Decisions, Late: t.Late, Faults: t.Faults, Swaps: t.Swaps,
 		MedianUS: Microseconds(t.costs.Quantile(0.5)), P99US: Microseconds(t.costs.Quantile(0.99)),
 		PlayedShare: float64(t.PlayedTicks) / float64(max(t.LiveTicks, 1)),
-		Assigned:    t.Assigned.Brain, Role: t.Role, Reason: t.Reason, Drivers: t.drivers,
+		Assigned:    t.Assigned.Brain, StandIn: t.StandIn, Weights: t.Weights, Role: t.Role, Reason: t.Reason, Drivers: t.drivers,
 	}
 	if tier, ok := strings.CutPrefix(t.Brain, "tier="); ok && t.Owner == seats.OwnerBrain {
 		report.Tier, _, _ = strings.Cut(tier, ":")

@@ -10,6 +10,7 @@ type Share struct {
 	Role    Role   `json:"role"`
 	Brain   string `json:"brain"`
 	Version string `json:"version"`
+	Weights string `json:"weights,omitempty"` // as in Identity
 	Ticks   int    `json:"ticks"`
 	// Part is its ticks over those of all the seat's drivers.
 	Part float64 `json:"share"`
@@ -31,33 +32,37 @@ type Drivers struct {
 	count  int
 }
 
-func (d *Drivers) add(more Share) {
-	i := d.find(&more)
-	if i < 0 && d.count >= maxNamedDrivers {
-		more.Brain, more.Version = otherDrivers, ""
-		i = d.find(&more)
+// entry returns the count of a driver, which it starts at no ticks if there is none.
+func (d *Drivers) entry(driver Share) *Share {
+	found := d.find(&driver)
+	if found == nil && d.count >= maxNamedDrivers {
+		driver.Brain, driver.Version, driver.Weights = otherDrivers, "", ""
+		found = d.find(&driver)
 	}
-	if i >= 0 {
-		d.shares[i].Ticks += more.Ticks
-	} else if d.count < len(d.shares) { // only JSON with an unknown role can fill it
-		d.shares[d.count] = more
+	if found != nil {
+		return found
+	}
+	if d.count < len(d.shares) { // only JSON with an unknown role can fill it
+		driver.Ticks = 0
+		d.shares[d.count] = driver
 		d.count++
 	}
+	return &d.shares[d.count-1]
 }
 
-func (d *Drivers) find(wanted *Share) int {
+func (d *Drivers) find(wanted *Share) *Share {
 	for i := range d.count {
-		if s := &d.shares[i]; s.Role == wanted.Role && s.Brain == wanted.Brain && s.Version == wanted.Version {
-			return i
+		if s := &d.shares[i]; s.Role == wanted.Role && s.Brain == wanted.Brain && s.Version == wanted.Version && s.Weights == wanted.Weights {
+			return s
 		}
 	}
-	return -1
+	return nil
 }
 
 // Merge adds all that other has counted.
 func (d *Drivers) Merge(other *Drivers) {
 	for _, share := range other.shares[:other.count] {
-		d.add(share)
+		d.entry(share).Ticks += share.Ticks
 	}
 }
 
@@ -92,7 +97,7 @@ func (d *Drivers) UnmarshalJSON(data []byte) error {
 	}
 	*d = Drivers{}
 	for _, share := range shares {
-		d.add(share)
+		d.entry(share).Ticks += share.Ticks
 	}
 	return nil
 }

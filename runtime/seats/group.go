@@ -92,6 +92,7 @@ func (t *Table) finishRestart(g *faultGroup, result started) {
 	g.worker, g.startTick = t.newWorker(g, result.instance), t.tick
 	for _, b := range g.bindings {
 		if s := &t.seats[b.assignment.Seat]; s.active == b {
+			s.counting = nil
 			t.notify(Restarted, s, &b.who, brain.Cost{}, nil)
 		}
 	}

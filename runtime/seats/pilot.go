@@ -69,7 +69,7 @@ func (s *seat) setPilot(next *Outsider, assigned bool) {
 	if next == nil { // it keeps its name, because it is the driver until the next tick
 		s.pilot.Pilot, s.pilot.Release = nil, nil
 	} else {
-		s.pilot.Outsider, s.pilot.assigned = *next, assigned
+		s.pilot.Outsider, s.pilot.assigned, s.counting = *next, assigned, nil
 	}
 }
 

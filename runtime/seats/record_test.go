@@ -102,6 +102,19 @@ func TestARestartReportsTheWeightsThatItRead(t *testing.T) {
 	kit.Equal(t, "the drivers", story, "brain old 16; fallback  120; brain new 64; ")
 }
 
+// plugin is a module that claims to run elsewhere.
+type plugin struct{ brain.Module }
+
+func (plugin) Loader() brain.Loader { return brain.Wazero }
+
+func TestAPluginReportsItsFileAndItsWeights(t *testing.T) {
+	a := assign(0, "file", withInfo(brain.Info{Name: "network", Weights: "weights", EveryTicks: 8}, stamp))
+	a.Module = plugin{a.Module}
+	r := newRig(t, 0, a)
+	r.run(1)
+	kit.Equal(t, "its driver", r.Drivers(0).All()[0], seats.Share{Role: seats.RoleBrain, Brain: "script", Version: "file", Weights: "weights", Ticks: 1, Part: 1})
+}
+
 // visitor is a pilot that counts how often it has been released.
 type visitor struct {
 	presence seats.Presence

@@ -38,6 +38,9 @@ type seat struct {
 
 	totals  Status  // since the table was made
 	drivers Drivers // in this match
+	// share is the entry of drivers for the identity that counting points to. Set counting to nil when that changes.
+	share    *Share
+	counting *Identity
 }
 
 // binding is an Assignment whose brain has been started.
@@ -88,10 +91,16 @@ func (s *seat) driver() (who *Identity, role Role, reason string) {
 	return &s.active.who, RoleBrain, "the operator assigned it"
 }
 
-func (s *seat) countTick(tick int64) {
+// countTick credits a tick of live play to the driver, and returns its role.
+func (s *seat) countTick(tick int64) Role {
 	who, role, _ := s.driver()
+	if s.counting != who || s.share.Role != role {
+		s.counting = who
+		s.share = s.drivers.entry(Share{Role: role, Brain: who.Brain, Version: who.Version, Weights: who.Weights, FirstTick: tick})
+	}
+	s.share.Ticks++
 	s.totals.LiveTicks++
-	s.drivers.add(Share{Role: role, Brain: who.Brain, Version: who.Version, Ticks: 1, FirstTick: tick})
+	return role
 }
 
 func (t *Table) setAssigned(s *seat, b *binding) { t.unbindIfUnused(s, s.assigned.Swap(b)) }

@@ -18,7 +18,7 @@ func (s *seat) stages() brain.Stages {
 
 // shape runs the stages between the held action and the car.
 func (t *Table) shape(s *seat, state *game.State) game.Controls {
-	stages, controls, own := s.stages(), s.held, s.owner() != OwnerFallback
+	stages, controls, own := s.stages(), s.held, true
 	s.previous = s.held
 	if stages.Has(brain.Roles) && t.config.Roles != nil && state.Phase.Live() {
 		if cover, ok := t.config.Roles.Cover(state, s.index); ok {
@@ -41,8 +41,8 @@ func (t *Table) shape(s *seat, state *game.State) game.Controls {
 		controls.Ability = abilities.Trigger(state, s.index)
 	}
 	if state.Phase.Live() {
-		s.countTick(t.tick)
-		if own && !overridden {
+		role := s.countTick(t.tick)
+		if role != RoleFallback && own && !overridden {
 			s.totals.PlayedTicks++
 		}
 	}

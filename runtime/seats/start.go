@@ -52,7 +52,9 @@ func (s started) identify() {
 		module := b.assignment.Module
 		b.info = s.infos[i]
 		b.who = Identity{Brain: b.assignment.Label, Name: b.info.Name, Version: module.Version(), Loader: module.Loader()}
-		if b.who.Loader == brain.InProcess && b.info.Weights != "" {
+		if b.who.Loader != brain.InProcess {
+			b.who.Weights = b.info.Weights
+		} else if b.info.Weights != "" {
 			b.who.Version = b.info.Weights
 		}
 	}

@@ -136,7 +136,7 @@ func (t *Table) EndFrame() (started int) {
 func (t *Table) NewMatch() {
 	for i := range t.seats {
 		s := &t.seats[i]
-		s.drivers = Drivers{}
+		s.drivers, s.counting = Drivers{}, nil
 		if s.standIn == nil || s.pilot.present && s.pilot.Pilot != nil {
 			continue
 		}
