@@ -24,15 +24,23 @@ import (
 
 // onFakeClock runs a test in which time passes only while everything waits.
 func onFakeClock(t *testing.T, options Options, brains brain.Registry, test func(*testing.T, *Hub)) {
-	synctest.Test(t, func(t *testing.T) {
-		options.Catalog = catalog.New(catalog.Options{Models: t.TempDir(), Brains: brains, Log: options.Log})
-		defer options.Catalog.Close()
-		options.MaxLobbies = cmp.Or(options.MaxLobbies, 256)
-		hub := NewHub(options)
-		defer hub.Close()
-		time.Sleep(match.FrameTime - time.Microsecond) // the test acts just before each beat
-		test(t, hub)
-	})
+	synctest.Test(t, func(t *testing.T) { test(t, startHub(t, options, brains)) })
+}
+
+func startHub(t *testing.T, options Options, brains brain.Registry) *Hub {
+	options.Catalog = catalog.New(catalog.Options{Models: t.TempDir(), Brains: brains, Log: options.Log})
+	t.Cleanup(options.Catalog.Close)
+	options.MaxLobbies = cmp.Or(options.MaxLobbies, 256)
+	hub := NewHub(options)
+	t.Cleanup(hub.Close)
+	toEndOfFrame(hub)
+	return hub
+}
+
+// toEndOfFrame moves to just before a beat. No lobby then waits for a brain, which
+// matters because the fake clock stands still while anyone waits for a lock.
+func toEndOfFrame(hub *Hub) {
+	time.Sleep(time.Until(hub.clock.lastBeat().Add(match.FrameTime - time.Microsecond)))
 }
 
 func frames(n int) {
@@ -154,9 +162,8 @@ func TestAStalledBrainCostsNoLobbyAFrame(t *testing.T) {
 func pretendCPU(t *testing.T, cores float64) {
 	actual := totalCPU
 	t.Cleanup(func() { totalCPU = actual })
-	totalCPU = func() time.Duration {
-		return time.Duration(cores * float64(time.Now().UnixNano()%int64(1000*time.Hour)))
-	}
+	fakeEpoch := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	totalCPU = func() time.Duration { return time.Duration(cores * float64(time.Since(fakeEpoch))) }
 }
 
 func TestAFullServerRefuses(t *testing.T) {

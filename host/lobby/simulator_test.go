@@ -3,24 +3,21 @@ package lobby
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/dugout-bots/dugout/host/config"
-	"github.com/dugout-bots/dugout/host/harness"
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/replay"
-	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/plugins/scripted"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
-	"github.com/dugout-bots/dugout/runtime/seats"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 
@@ -56,40 +53,80 @@ func (f fickle) Decide(obs *brain.Observation) game.Controls {
 	return f.Brain.Decide(obs)
 }
 
+// tardy is the scripted brain at a slow cadence, but one answer in each few seconds is late. That is never a fault.
+type tardy struct {
+	brain.Brain
+	decisions int
+}
+
+func newTardy(setup brain.Setup) (brain.Brain, error) {
+	inner, err := scripted.New(setup)
+	return &tardy{Brain: inner}, err
+}
+
+func (*tardy) Info() brain.Info { return brain.Info{Name: "tardy", EveryTicks: 30, DelayTicks: 7} }
+
+func (t *tardy) Decide(obs *brain.Observation) game.Controls {
+	t.decisions++
+	if t.decisions%10 == 0 {
+		time.Sleep(100*time.Millisecond + 13)
+	}
+	return t.Brain.Decide(obs)
+}
+
+// newBroken returns a brain that fails its trial.
+func newBroken(brain.Setup) (brain.Brain, error) {
+	return sleeper{func(*brain.Observation) time.Duration { panic("on purpose") }}, nil
+}
+
+var (
+	simulatedBrains = brain.Registry{"fickle": newFickle, "tardy": newTardy, "broken": newBroken}
+	goodSpecs       = []string{"fickle", "fickle:delay=7:roles=on", "fickle:delay=0", "scripted:smoothing=on", "tier=A", "tardy"}
+	// These have no weights here, no file, and no working brain.
+	badSpecs = []string{"nexto", "./missing.wasm", "broken"}
+)
+
 // simulation is one seeded run: a lobby, and everything that could happen to it.
 type simulation struct {
-	t      *testing.T
-	seed   uint64
-	rand   game.Rand
-	lobby  *Lobby
-	people []*Player
-	meter  *harness.Meter
+	t       *testing.T
+	rand    game.Rand
+	lobby   *Lobby
+	people  []*Player
+	tickets []string
+	bug     bug
 
-	lastTick    int64
-	swappingFor [game.MaxCars]int
-	hash        uint64
+	invariants
 }
+
+// bug puts a fault back, by acting as the faulty code would have.
+type bug struct{ afterJoin, afterFailedSwap func(l *Lobby, seat int) }
+
+func pick[T any](rand *game.Rand, from []T) T { return from[rand.IntN(len(from))] }
 
 func (s *simulation) act() {
 	l, rand := s.lobby, &s.rand
 	switch luck := rand.IntN(600); {
-	case luck < 3:
-		who := Person{Rating: ladder.Player{Rating: float64(rand.IntN(3000))}}
-		if luck == 0 && len(s.people) > 0 {
-			who.Key = s.people[rand.IntN(len(s.people))].Key
-		}
-		if p, err := l.Join(who); err == nil {
-			s.people = append(s.people[max(len(s.people)-10, 0):], p)
-		}
+	case luck < 4:
+		s.join(luck == 0)
 	case luck < 9 && len(s.people) > 0:
-		s.people[rand.IntN(len(s.people))].Leave()
+		pick(rand, s.people).Leave()
 	case luck < 10:
 		l.Kick(rand.IntN(l.Cars()))
-	case luck < 15:
-		spec := []string{"fickle", "fickle:delay=7:roles=on", "fickle:delay=0", "scripted:smoothing=on", "tier=A", "nexto"}[rand.IntN(6)]
-		if err := l.Swap(rand.IntN(l.Cars()), kit.Must(brain.ParseSpec(spec))(s.t)); (err != nil) != (spec == "nexto") { // it has no weights here
+	case luck < 13:
+		seat, spec := rand.IntN(l.Cars()), pick(rand, goodSpecs)
+		if err := l.Swap(seat, kit.Must(brain.ParseSpec(spec))(s.t)); err != nil {
 			s.fail("a swap to %s gave %v", spec, err)
 		}
+		s.seats[seat].assigned, s.seats[seat].standIn = spec, ""
+	case luck < 15:
+		seat, spec, before := rand.IntN(l.Cars()), pick(rand, badSpecs), s.record()
+		if err := l.Swap(seat, brain.Spec{Name: spec}); err == nil {
+			s.fail("a swap to %s succeeded", spec)
+		}
+		if s.bug.afterFailedSwap != nil {
+			s.bug.afterFailedSwap(l, seat)
+		}
+		s.checkUnchanged(before, s.record())
 	}
 	for _, p := range s.people {
 		if rand.IntN(25) == 0 {
@@ -98,77 +135,107 @@ func (s *simulation) act() {
 	}
 }
 
-func (s *simulation) fail(format string, values ...any) {
-	s.t.Errorf("tick %d of -faults.seed=%d: %s", s.lastTick, s.seed, fmt.Sprintf(format, values...))
-}
-
-// check holds the invariants. It runs on the loop after every tick.
-func (s *simulation) check(g *match.Game, drivers *seats.Table) {
-	if s.t.Failed() {
+func (s *simulation) join(comingBack bool) {
+	who := Person{Rating: ladder.Player{Rating: float64(1 + s.rand.IntN(3000))}}
+	if comingBack && len(s.people) > 0 {
+		who.Key = pick(&s.rand, s.people).Key
+	}
+	if secret, _, err := s.lobby.Ticket(0, 5*time.Second); err == nil { // the one that is shown may be used or expired
+		s.tickets = append(s.tickets[max(len(s.tickets)-1, 0):], secret)
+		who.Ticket = pick(&s.rand, s.tickets)
+	}
+	before := s.record()
+	p, err := s.lobby.Join(who)
+	if err != nil {
+		s.checkUnchanged(before, s.record())
 		return
 	}
-	if s.lastTick++; g.State.Tick != s.lastTick {
-		s.fail("the tick count jumped to %d", g.State.Tick)
+	s.people, s.seats[p.Seat].standIn = append(s.people[max(len(s.people)-10, 0):], p), who.Rating.StandIn().Spec()
+	if s.bug.afterJoin != nil {
+		s.bug.afterJoin(s.lobby, p.Seat)
 	}
-	if s.meter.Observe(&g.State, new([game.MaxCars]game.Controls), nil); s.meter.Quality().InvalidStates > 0 {
-		s.fail("an invalid state: %+v", g.State)
-	}
-	for seat := range g.State.CarCount {
-		status, p := drivers.Status(seat), s.lobby.player(seat)
-		present := p.connected() && p.quietTicks <= p.silenceTicks
-		if present != (status.Owner == seats.OwnerPilot) || status.Brain == "" {
-			s.fail("seat %d is %+v, while its person's presence is %t", seat, status, present)
-		}
-		if s.swappingFor[seat]++; !status.Swapping {
-			s.swappingFor[seat] = 0
-		} else if s.swappingFor[seat] > game.TickHz {
-			s.fail("seat %d has been changing over for a second", seat)
-		}
-	}
-	s.hash = g.Hash()
 }
 
-func simulate(t *testing.T, seed uint64) (hash uint64, totals roster.SeatReport) {
+func (s *simulation) record() (all record) {
+	s.lobby.mu.Lock()
+	defer s.lobby.mu.Unlock()
+	table := s.lobby.roster.Seats
+	for seat := range s.lobby.Cars() {
+		all[seat] = seatRecord{table.Status(seat), table.Assigned(seat), table.Pilot(seat)}
+	}
+	return all
+}
+
+type simulated struct {
+	hash                uint64
+	late, faults, swaps int
+	failure             string
+}
+
+func simulate(t *testing.T, seed uint64, with bug) (result simulated) {
 	shelf := &replay.Shelf{Path: filepath.Join(t.TempDir(), "run.dugout")}
-	onFakeClock(t, Options{Recordings: shelf}, brain.Registry{"fickle": newFickle}, func(t *testing.T, hub *Hub) {
-		origin := time.Now().Truncate(time.Second) // of the beat
-		s := &simulation{t: t, seed: seed, rand: game.Rand(seed), meter: harness.NewMeter(seed)}
+	onFakeClock(t, Options{Recordings: shelf}, simulatedBrains, func(t *testing.T, hub *Hub) {
+		s := &simulation{t: t, rand: game.Rand(seed), bug: with}
 		settings := config.DefaultMatch()
-		settings.Seed, settings.Size, settings.Length = seed, config.Size{1 + s.rand.IntN(4), 1 + s.rand.IntN(4)}, 100
+		settings.Seed, settings.Size = seed, config.Size{1 + s.rand.IntN(4), 1 + s.rand.IntN(4)}
+		settings.Length, settings.Overtime = pick(&s.rand, []config.Duration{15, 40}), s.rand.IntN(4) == 0
+		settings.Join = pick(&s.rand, []config.JoinPolicy{config.JoinOpen, config.JoinToken})
 		settings.Abilities.Enabled = []string{"grapple", "freeze", "dash", "punch"}
 		s.lobby = kit.Must(hub.Open("", settings, nil))(t)
-		s.lobby.Watch(s.check)
-		for !t.Failed() && s.lobby.View().State.Tick < runMinutes*60*game.TickHz {
+		s.watch(s.lobby, seed)
+		for s.lobby.View().State.Tick < runMinutes*60*game.TickHz && s.failure == "" {
 			// Late in each frame, when no lobby waits for a brain: the fake clock stands still while anyone waits for a lock.
-			time.Sleep(match.FrameTime - (time.Since(origin)+match.FrameTime/4)%match.FrameTime)
+			time.Sleep(match.FrameTime - (time.Since(hub.clock.origin)+match.FrameTime/4)%match.FrameTime)
 			synctest.Wait()
+			s.followRematch(s.lobby)
 			s.act()
 		}
 		status := s.lobby.Status()
-		if hash = s.hash; status.Dropped > 0 {
+		s.lobby.Close()
+		if status.Dropped > 0 {
 			s.fail("%d frames were dropped", status.Dropped)
 		}
+		result.hash, result.failure = s.hash, s.failure
 		for _, seat := range status.Seats {
-			totals.Late, totals.Faults, totals.Swaps = totals.Late+seat.Late, totals.Faults+seat.Faults, totals.Swaps+seat.Swaps
+			result.late, result.faults, result.swaps = result.late+seat.Late, result.faults+seat.Faults, result.swaps+seat.Swaps
 		}
 	})
 	if _, err := kit.Must(replay.Read(bytes.NewReader(kit.Must(os.ReadFile(shelf.Path))(t))))(t).Verify(); err != nil {
 		t.Errorf("the replay of -faults.seed=%d: %v", seed, err)
 	}
 	kit.OK(t, os.RemoveAll(filepath.Dir(shelf.Path)))
-	return hash, totals
+	return result
 }
 
 func TestFaultSimulator(t *testing.T) {
-	first, all := simulate(t, *firstSeed)
-	again, _ := simulate(t, *firstSeed)
-	kit.Equal(t, "the hash of the same seed, run again", again, first)
+	first := simulate(t, *firstSeed, bug{})
 	heap, runs := kit.HeapBytes(), uint64(math.Ceil(*hours*60/runMinutes))
-	for run := uint64(1); run < runs && !t.Failed(); run++ {
-		_, totals := simulate(t, *firstSeed+run)
-		all.Late, all.Faults, all.Swaps = all.Late+totals.Late, all.Faults+totals.Faults, all.Swaps+totals.Swaps
+	var all simulated
+	for run := range runs {
+		result := simulate(t, *firstSeed+run, bug{})
+		if result.failure != "" {
+			t.Fatalf("-faults.seed=%d: %s", *firstSeed+run, result.failure)
+		}
+		if run == 0 {
+			kit.Equal(t, "the same seed, run again", result, first)
+		}
+		all.late, all.faults, all.swaps = all.late+result.late, all.faults+result.faults, all.swaps+result.swaps
 	}
-	t.Logf("%d runs: %d late answers, %d faults, %d swaps; the heap went from %d to %d kB", runs, all.Late, all.Faults, all.Swaps, heap/1000, kit.HeapBytes()/1000)
-	kit.Within(t, "the least of late answers, faults and swaps", min(all.Late, all.Faults, all.Swaps), 1, math.MaxInt)
+	t.Logf("%d runs: %d late answers, %d faults, %d swaps; the heap went from %d to %d kB", runs, all.late, all.faults, all.swaps, heap/1000, kit.HeapBytes()/1000)
+	kit.Within(t, "the least of late answers, faults and swaps", min(all.late, all.faults, all.swaps), 1, math.MaxInt)
 	kit.Within(t, "the heap", kit.HeapBytes(), 0, heap+4<<20)
+}
+
+func TestTheSimulatorCatchesFaultsThatArePutBack(t *testing.T) {
+	assign := func(spec string) func(*Lobby, int) {
+		return func(l *Lobby, seat int) { _ = l.Swap(seat, brain.Spec{Name: spec}) }
+	}
+	for phrase, with := range map[string]bug{
+		"the operator assigned":   {afterJoin: assign("tier=B")},
+		"a failed change changed": {afterFailedSwap: assign("scripted")},
+	} {
+		if failure := simulate(t, 1, with).failure; !strings.Contains(failure, phrase) {
+			t.Errorf("the simulator's failure is %q; expected one with %q", failure, phrase)
+		}
+	}
 }
