@@ -15,6 +15,8 @@ type Rules struct {
 	Staged bool `json:"staged,omitempty"`
 	// Instant cuts each countdown to a single tick.
 	Instant bool `json:"instant,omitempty"`
+	// OpeningTicks, if set, is the length of the first countdown.
+	OpeningTicks int `json:"opening_ticks,omitempty"`
 }
 
 const (
@@ -53,6 +55,9 @@ func (g *Game) lineUp() {
 	g.State.Phase, g.phaseTicks = game.Countdown, countdownTicks
 	if g.setup.Rules.Instant {
 		g.phaseTicks = 1
+	}
+	if g.kickoffs == 1 && g.setup.Rules.OpeningTicks > 0 {
+		g.phaseTicks = g.setup.Rules.OpeningTicks
 	}
 }
 
@@ -113,19 +118,24 @@ func (g *Game) timeIsUp() bool {
 	return length > 0 && g.liveTicks >= length
 }
 
-// goOn moves to the next kickoff, or ends the game.
-func (g *Game) goOn() {
+// decided reports whether the game ends when play next stops.
+func (g *Game) decided() bool {
 	state, rules := &g.State, &g.setup.Rules
 	level := state.Score[0] == state.Score[1]
-	switch {
-	case g.timeIsUp() && level && rules.Overtime && !state.Overtime:
-		state.Overtime = true
-		g.lineUp()
-	case g.timeIsUp() || state.Overtime && !level || rules.MaxScore > 0 && max(state.Score[0], state.Score[1]) >= rules.MaxScore:
-		state.Phase = game.Ended
-	default:
-		g.lineUp()
+	if g.timeIsUp() {
+		return !level || !rules.Overtime || state.Overtime
 	}
+	return state.Overtime && !level || rules.MaxScore > 0 && max(state.Score[0], state.Score[1]) >= rules.MaxScore
+}
+
+// goOn moves to the next kickoff, or ends the game.
+func (g *Game) goOn() {
+	if g.decided() {
+		g.State.Phase = game.Ended
+		return
+	}
+	g.State.Overtime = g.State.Overtime || g.timeIsUp()
+	g.lineUp()
 }
 
 func (g *Game) showClock() {
