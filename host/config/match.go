@@ -33,6 +33,7 @@ type Match struct {
 	// RLBot, if set, gives the seats and the rules instead.
 	RLBot  *rlbot.Match `toml:"-"`
 	Staged bool         `toml:"-"` // as in match.Rules
+	Start  *match.Start `toml:"-"` // as in match.Setup
 }
 
 // DefaultMatch returns a five-minute 3v3 of the scripted brain.
@@ -45,6 +46,9 @@ func DefaultMatch() Match {
 }
 
 const defaultSize = 3
+
+// instantOpeningTicks is the countdown of an RLBot match that asks for none: some bots set themselves up from a Countdown packet.
+const instantOpeningTicks = 8
 
 // Teams returns the specs of each team's seats. A list gives its own size; a
 // single spec fills the team.
@@ -67,11 +71,14 @@ func (m *Match) Teams() (teams [2]Team) {
 func (m *Match) Setup() match.Setup {
 	teams := m.Teams()
 	setup := match.Setup{
-		Seed: m.Seed, Sizes: [2]int{len(teams[game.Blue]), len(teams[game.Orange])}, Abilities: m.Abilities,
+		Seed: m.Seed, Sizes: [2]int{len(teams[game.Blue]), len(teams[game.Orange])}, Abilities: m.Abilities, Start: m.Start,
 		Rules: match.Rules{LengthTicks: m.Length.Ticks(), Overtime: m.Overtime, MaxScore: m.MaxScore, Staged: m.Staged},
 	}
 	if m.RLBot != nil {
 		setup.Sizes, setup.Rules.Instant = [2]int{}, m.RLBot.InstantStart
+		if m.RLBot.InstantStart {
+			setup.Rules.OpeningTicks = instantOpeningTicks
+		}
 		for _, player := range m.RLBot.Players {
 			setup.Teams = append(setup.Teams, player.Team)
 			setup.Sizes[player.Team]++

@@ -91,6 +91,7 @@ func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby
 		return nil, err
 	}
 	l := newLobby(h, id, r)
+	l.staysEnded = settings.RLBot != nil
 	l.awaitAgentsUntil = time.Now().Add(time.Duration(settings.Agents.StartSeconds * float64(time.Second)))
 	l.record(false)
 	running := h.start(id, l)

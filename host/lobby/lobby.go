@@ -22,6 +22,7 @@ type Lobby struct {
 
 	hub         *Hub
 	borrowed    bool // the roster is Play's caller's, for one match
+	staysEnded  bool // an RLBot runner starts the next match itself
 	beforeFrame func()
 	over, done  chan struct{}
 	wake        chan struct{}

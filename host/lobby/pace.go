@@ -84,7 +84,7 @@ func (l *Lobby) frame(due time.Time) {
 		case l.over <- struct{}{}:
 		default:
 		}
-	} else if l.framesOver >= rematchFrames && !l.hub.draining.Load() {
+	} else if l.framesOver >= rematchFrames && !l.staysEnded && !l.hub.draining.Load() {
 		l.framesOver, l.departuresBeforeMatch = 0, l.departures.Load()
 		l.roster.Rematch()
 		l.record(true)

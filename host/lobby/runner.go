@@ -1,8 +1,12 @@
 package lobby
 
 import (
+	"errors"
+
 	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/rlbot"
+	"github.com/dugout-bots/dugout/runtime/game"
 )
 
 // runnerLobby is the id of the lobby that an RLBot match runner starts.
@@ -13,7 +17,7 @@ type runner struct {
 	port     *rlbot.Server
 	defaults config.Match
 	lobby    *Lobby
-	playing  *rlbot.Match
+	playing  config.Match // the lobby's settings, with the last match that was asked for
 }
 
 // Runner returns what starts and stops a lobby for the match runners on a port.
@@ -22,16 +26,26 @@ func (h *Hub) Runner(port *rlbot.Server, defaults config.Match) rlbot.Runner {
 }
 
 func (r *runner) Start(described *rlbot.Match) (err error) {
-	if r.lobby != nil && described.Continues(r.playing) && r.lobby.Respawn(described) == nil {
-		r.playing = described
-		return nil
-	}
-	r.Stop(false)
 	settings := r.defaults
 	settings.UseRLBot(described)
 	settings.Agents.StateSetting = true // the lobby is the runner's own, so its match decides
+	if r.lobby != nil && described.Resumes(r.playing.RLBot) {
+		setup := settings.Setup()
+		settings.Start = r.lobby.continuation(setup.SeatTeams())
+	}
+	if settings.Start != nil { // the match goes on, so its rules do too
+		settings.Length, settings.MaxScore = r.playing.Length, r.playing.MaxScore
+	}
+	sameCars := settings.Start != nil && described.Continues(r.playing.RLBot)
+	r.playing = settings
+	if sameCars {
+		err = r.lobby.Respawn(described)
+		if err == nil {
+			return nil
+		}
+	}
+	r.Stop(false)
 	r.lobby, err = r.hub.Open(runnerLobby, settings, r.port)
-	r.playing = described
 	return err
 }
 
@@ -43,12 +57,30 @@ func (r *runner) Stop(bool) {
 	}
 }
 
-// Respawn is roster.Roster.Respawn.
-func (l *Lobby) Respawn(described *rlbot.Match) error {
+// continuation is match.Game.Continuation, or nil if the lobby is closed.
+func (l *Lobby) continuation(teams []game.Team) *match.Start {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.closed {
-		return ErrClosed
+		return nil
 	}
-	return l.roster.Respawn(described)
+	return l.roster.Game.Continuation(teams)
+}
+
+// Respawn is roster.Roster.Respawn. The frames do not wait for it.
+func (l *Lobby) Respawn(described *rlbot.Match) error {
+	select {
+	case <-l.done:
+		return ErrClosed
+	default:
+	}
+	swap, err := l.roster.PrepareRespawn(described)
+	if err != nil {
+		return err
+	}
+	err = l.install(swap)
+	if errors.Is(err, ErrClosed) {
+		swap.Discard()
+	}
+	return err
 }

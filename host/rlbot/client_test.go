@@ -2,6 +2,7 @@ package rlbot_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -22,6 +23,7 @@ const (
 	gotDisconnect, gotPacket, gotField, gotConfiguration, gotComm, gotPrediction, gotTeam, gotPong = 1, 2, 3, 4, 5, 6, 7, 10
 
 	putStart, putInput, putState, putRender, putComm, putSettings, putStop, putReady, putPing = 2, 4, 5, 6, 8, 9, 10, 12, 14
+	putConfiguration, putLoadout, putRenderingStatus                                          = 3, 11, 13
 )
 
 // Values for encode, beside strings, bytes, booleans and uint32.
@@ -87,6 +89,9 @@ func (t table) at(pos flatbuffers.UOffsetT) table {
 func (t table) child(slot int) table   { return t.at(t.Pos + t.field(slot)) }
 func (t table) length(slot int) int    { return t.VectorLen(t.field(slot)) }
 func (t table) number(slot int) uint32 { return t.GetUint32Slot(flatbuffers.VOffsetT(4+2*slot), 0) }
+func (t table) text(slot int) string   { return string(t.ByteVector(t.Pos + t.field(slot))) }
+func (t table) enum(slot int) byte     { return t.GetByteSlot(flatbuffers.VOffsetT(4+2*slot), 0) }
+func (t table) float(slot int) float32 { return t.GetFloat32Slot(flatbuffers.VOffsetT(4+2*slot), 0) }
 func (t table) item(slot, i int) table {
 	return t.at(t.Vector(t.field(slot)) + flatbuffers.UOffsetT(4*i))
 }
@@ -154,13 +159,43 @@ func (c client) chase(indices []uint32) {
 	}
 }
 
-// TestMain lets this program be a bot's run_command too.
+// act is an agent's whole life. Its environment's ROLE says which kind it is, and REPORT where it writes what it saw.
+func act(id string) {
+	c, err := connect(net.JoinHostPort(os.Getenv("RLBOT_SERVER_IP"), os.Getenv("RLBOT_SERVER_PORT")), id)
+	if err != nil {
+		return
+	}
+	role, report := os.Getenv("ROLE"), func(seen any) { _ = os.WriteFile(os.Getenv("REPORT"), fmt.Append(nil, seen), 0o600) }
+	if role == "fails to initialize" {
+		_, _ = c.next(gotTeam)
+		fmt.Fprintln(os.Stderr, "no model.pt here")
+		return
+	}
+	indices, _ := c.join()
+	switch role {
+	case "script", "script that dies":
+		packets := 0
+		for _, err := c.next(gotPacket); err == nil; _, err = c.next(gotPacket) {
+			packets++
+			if packets == 20 && role == "script that dies" {
+				fmt.Fprintln(os.Stderr, "IndexError")
+				os.Exit(3)
+			}
+			if packets%50 == 0 {
+				time.Sleep(20 * time.Millisecond)
+			}
+		}
+		report(packets)
+	default:
+		report(indices)
+		c.chase(indices)
+	}
+}
+
+// TestMain lets this program be an agent's run_command too.
 func TestMain(m *testing.M) {
 	if id := os.Getenv("RLBOT_AGENT_ID"); id != "" {
-		if c, err := connect(net.JoinHostPort(os.Getenv("RLBOT_SERVER_IP"), os.Getenv("RLBOT_SERVER_PORT")), id); err == nil {
-			indices, _ := c.join()
-			c.chase(indices)
-		}
+		act(id)
 		return
 	}
 	goleak.VerifyTestMain(m)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,27 +22,48 @@ const (
 
 // connection is one client. The fields up to outbox are guarded by the server's mutex.
 type connection struct {
-	socket net.Conn
+	socket    net.Conn
+	portOwner *participant // nil on the server's own port
 
-	introduced, ready, greeted bool
-	agentID                    string
-	wantsPrediction            bool
-	wantsComms                 bool
-	closeBetweenMatches        bool
-	places                     []*place
-	rendering                  bool
-	canvas                     canvas
+	introduced, ready   bool // it has sent ConnectionSettings; InitComplete
+	greeted, dismissed  bool // it has been sent this match's configuration; DisconnectSignal
+	agentID             string
+	wantsPrediction     bool
+	wantsComms          bool
+	closeBetweenMatches bool
+	participant         *participant // nil for a runner
+	stalled             bool         // a script in lockstep that has stopped reading; only the loop writes it
+	rendering           bool
+	canvas              canvas
 
 	outbox
 }
 
+func (c *connection) places() []*place {
+	if c.participant == nil {
+		return nil
+	}
+	return c.participant.places
+}
+
+// car returns the connection's place in a seat, or nil.
+func (c *connection) car(seat uint32) *place {
+	for _, p := range c.places() {
+		if uint32(p.index) == seat && !p.participant.isScript() {
+			return p
+		}
+	}
+	return nil
+}
+
 // outbox never makes the sender wait. Control messages are all kept; of ticks, only the newest two.
 type outbox struct {
-	mu      sync.Mutex
-	control []byte
-	ticks   [2][]byte
-	closing bool
-	wake    chan struct{}
+	mu           sync.Mutex
+	control      []byte
+	ticks        [2][]byte
+	writingBytes int // taken from the above, and not yet in the socket
+	closing      bool
+	wake         chan struct{}
 }
 
 func (o *outbox) change(edit func()) {
@@ -59,7 +81,8 @@ func (o *outbox) change(edit func()) {
 // offer queues frames, and reports whether there was room.
 func (o *outbox) offer(frames []byte, room int) (queued bool) {
 	o.change(func() {
-		if queued = len(o.control)+len(frames) <= room; queued {
+		queued = len(o.control)+len(frames) <= room
+		if queued {
 			o.control = append(o.control, frames...)
 		}
 	})
@@ -79,10 +102,10 @@ func (o *outbox) sendTick(prediction, packet []byte) {
 	})
 }
 
-// hangUp closes the connection after its control messages and the given last frames.
+// hangUp closes the connection after what is queued and the given last frames.
 func (c *connection) hangUp(last []byte) {
 	c.change(func() {
-		c.control, c.closing = append(c.control, last...), true
+		c.control, c.closing = slices.Concat(c.control, c.ticks[0], c.ticks[1], last), true
 		c.ticks[0], c.ticks[1] = nil, nil
 		_ = c.socket.SetWriteDeadline(time.Now().Add(time.Second / 4))
 	})
@@ -96,6 +119,7 @@ func (c *connection) write() {
 		c.mu.Lock()
 		out = append(append(append(out[:0], c.control...), c.ticks[0]...), c.ticks[1]...)
 		c.control, c.ticks[0], c.ticks[1] = c.control[:0], c.ticks[0][:0], c.ticks[1][:0]
+		c.writingBytes = len(out)
 		closing := c.closing
 		if !closing {
 			_ = c.socket.SetWriteDeadline(time.Now().Add(writeTimeout))
@@ -104,6 +128,9 @@ func (c *connection) write() {
 		if _, err := c.socket.Write(out); err != nil || closing {
 			return
 		}
+		c.mu.Lock()
+		c.writingBytes = 0
+		c.mu.Unlock()
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
+
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/text"
@@ -30,6 +32,7 @@ func ReadAgent(path string) (Agent, error) {
 			RootDir      string            `toml:"root_dir"`
 			Command      string            `toml:"run_command"`
 			LinuxCommand string            `toml:"run_command_linux"`
+			Loadout      string            `toml:"loadout_file"`
 			Hivemind     bool              `toml:"hivemind"`
 			Environment  map[string]string `toml:"environment"`
 		} `toml:"settings"`
@@ -41,13 +44,16 @@ func ReadAgent(path string) (Agent, error) {
 	content, _ := os.ReadFile(path) // it has just been read
 	a := Agent{
 		Name: cmp.Or(s.Name, s.ID), ID: strings.TrimSpace(s.ID), RootDir: relative(filepath.Dir(path), s.RootDir), Command: s.Command,
-		Version: brain.ContentHash(content), hivemind: s.Hivemind, autoStart: true,
+		Version: brain.ContentHash(content), hivemind: s.Hivemind, hasLoadout: s.Loadout != "", autoStart: true,
 	}
 	if runtime.GOOS != "windows" {
-		a.Command = cmp.Or(s.LinuxCommand, s.Command)
+		a.Command, a.lacksLinuxCommand = cmp.Or(s.LinuxCommand, s.Command), s.LinuxCommand == ""
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.Environment)) {
-		a.env = append(a.env, key+"="+s.Environment[key])
+		a.env = append(a.env, variable{key, s.Environment[key]})
+	}
+	if a.ID == "" && IsMatchFile(file) {
+		return a, file.At(errors.New("this is an RLBot match, not a bot: give it to `dugout play` as its file"))
 	}
 	if a.ID == "" {
 		return a, file.At(errors.New("an RLBot bot needs agent_id under [settings]"), "settings")
@@ -57,7 +63,8 @@ func ReadAgent(path string) (Agent, error) {
 
 // relative also takes the backslashes of a file written on Windows.
 func relative(dir, path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); !filepath.IsAbs(path) {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
 	if absolute, err := filepath.Abs(path); err == nil {
@@ -90,6 +97,7 @@ type entryFile struct {
 	Skill     word   `toml:"skill"`
 	File      string `toml:"config_file"`
 	Name      string `toml:"name"`
+	Loadout   string `toml:"loadout_file"`
 	AutoStart *bool  `toml:"auto_start"`
 }
 
@@ -99,11 +107,13 @@ type matchFile struct {
 		Wait      bool `toml:"wait_for_agents"`
 	} `toml:"rlbot"`
 	Match struct {
-		Mode         word `toml:"game_mode"`
-		Instant      bool `toml:"start_without_countdown"`
-		Rendering    word `toml:"enable_rendering"`
-		StateSetting bool `toml:"enable_state_setting"`
-		Redo         word `toml:"existing_match_behavior"`
+		Mode         word   `toml:"game_mode"`
+		Map          string `toml:"game_map_upk"`
+		Freeplay     bool   `toml:"freeplay"`
+		Instant      bool   `toml:"start_without_countdown"`
+		Rendering    word   `toml:"enable_rendering"`
+		StateSetting bool   `toml:"enable_state_setting"`
+		Redo         word   `toml:"existing_match_behavior"`
 	} `toml:"match"`
 	Cars     []entryFile     `toml:"cars"`
 	Scripts  []entryFile     `toml:"scripts"`
@@ -112,10 +122,14 @@ type matchFile struct {
 
 // IsMatchFile reports whether a file is an RLBot match.toml.
 func IsMatchFile(file tomlfile.File) bool {
-	var written struct {
-		Cars []struct{} `toml:"cars"`
+	var keys map[string]toml.Primitive
+	if tomlfile.DecodeKnown(file, &keys) != nil {
+		return false
 	}
-	return tomlfile.DecodeKnown(file, &written) == nil && written.Cars != nil
+	return slices.ContainsFunc([]string{"rlbot", "match", "cars", "scripts", "mutators"}, func(key string) bool {
+		_, has := keys[key]
+		return has
+	})
 }
 
 // ReadMatch reads a match.toml that is in dir.
@@ -125,8 +139,13 @@ func ReadMatch(file tomlfile.File, dir string) (*Match, error) {
 	if err := tomlfile.DecodeKnown(file, &written); err != nil {
 		return nil, err
 	}
+	if len(written.Cars) == 0 {
+		return nil, file.At(errors.New("this RLBot match has no [[cars]]: add some, or leave the file out and use --blue and --orange"))
+	}
 	m := &Match{InstantStart: written.Match.Instant, wait: written.RLBot.Wait, stateSetting: written.Match.StateSetting}
-	if key, err := written.readRules(m); err != nil {
+	m.ignore(written.Match.Map, written.Match.Freeplay)
+	key, err := written.readRules(m)
+	if err != nil {
 		return nil, file.At(err, key...)
 	}
 	for _, car := range written.Cars {
@@ -150,17 +169,26 @@ func ReadMatch(file tomlfile.File, dir string) (*Match, error) {
 }
 
 func (f *matchFile) readRules(m *Match) (key []string, err error) {
-	if !strings.EqualFold(string(f.Match.Mode), "Soccer") {
-		if m.mode, err = f.Match.Mode.among("game mode", modeNames...); err != nil {
-			return []string{"match", "game_mode"}, err
-		}
+	mode, rendering := f.Match.Mode, f.Match.Rendering
+	if strings.EqualFold(string(mode), "Soccer") {
+		mode = "Soccar"
 	}
-	if m.rendering, err = f.Match.Rendering.among("", "false", "true"); err != nil {
-		if m.rendering, err = f.Match.Rendering.among("rendering", "OffByDefault", "OnByDefault", "AlwaysOff"); err != nil {
-			return []string{"match", "enable_rendering"}, err
-		}
+	m.mode, err = mode.among("game mode", modeNames...)
+	if err != nil {
+		return []string{"match", "game_mode"}, err
 	}
-	if m.redo, err = f.Match.Redo.among("behaviour", "Restart", "ContinueAndSpawn", "RestartIfDifferent"); err != nil {
+	switch strings.ToLower(string(rendering)) {
+	case "true":
+		rendering = "OnByDefault"
+	case "false":
+		rendering = "AlwaysOff"
+	}
+	m.rendering, err = rendering.among("rendering", "OffByDefault", "OnByDefault", "AlwaysOff")
+	if err != nil {
+		return []string{"match", "enable_rendering"}, err
+	}
+	m.redo, err = f.Match.Redo.among("behaviour", "Restart", "ContinueAndSpawn", "RestartIfDifferent")
+	if err != nil {
 		return []string{"match", "existing_match_behavior"}, err
 	}
 	for slot, names := range mutatorNames {
@@ -182,7 +210,11 @@ func (f *matchFile) readRules(m *Match) (key []string, err error) {
 }
 
 func (e *entryFile) agent(dir string, autoStart bool) (Agent, error) {
+	if e.File == "" {
+		return Agent{}, errors.New("a script needs a config_file")
+	}
 	a, err := ReadAgent(relative(dir, e.File))
+	a.hasLoadout = a.hasLoadout || e.Loadout != ""
 	a.Name, a.autoStart = cmp.Or(e.Name, a.Name), autoStart && (e.AutoStart == nil || *e.AutoStart)
 	return a, err
 }
@@ -197,6 +229,7 @@ func (e *entryFile) player(dir string, autoStart bool) (p Player, err error) {
 	}
 	if p.Kind == Custom {
 		p.Agent, err = e.agent(dir, autoStart)
+		p.skill = 0 // as on the wire, where only a Psyonix bot has one
 	}
 	return p, errors.Join(teamErr, kindErr, skillErr, err)
 }

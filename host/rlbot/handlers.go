@@ -13,8 +13,11 @@ import (
 	"github.com/dugout-bots/dugout/runtime/text/tomlfile"
 )
 
-// maxWishes bounds the state setting that may wait for a tick.
-const maxWishes = 256
+// Why some requests are not honoured.
+const (
+	onlyOctanes         = "every car is an Octane, in its team's colour"
+	onlyStandardMatches = "every match is an exhibition on the standard field"
+)
 
 // handle acts on one message. An error ends the connection.
 func (s *Server) handle(c *connection, tag byte, body flat.Table, reader *flat.Reader) error {
@@ -23,31 +26,32 @@ func (s *Server) handle(c *connection, tag byte, body flat.Table, reader *flat.R
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if c.dismissed { // what it had in flight is too late
+		return nil
+	}
 	switch tag {
 	case gotDisconnect:
 		return io.EOF
 	case gotSettings:
 		return s.introduce(c, body, reader)
 	case gotInitComplete:
-		if c.ready = true; s.session != nil {
-			s.session.signal()
-		}
+		c.ready = true
+		s.changed.Broadcast()
 	case gotInput:
-		index, controls := body.Uint32(0), readControls(body.Struct(1, 24))
-		for _, p := range c.places {
-			if reader.Err == nil && uint32(p.index) == index && p.team != scriptTeam {
-				p.receive(controls)
-			}
+		car, controls := c.car(body.Uint32(0)), readControls(body.Struct(1, 24))
+		if car == nil {
+			s.session.notice("PlayerInput for another's car", "a client drives only its own seats")
+		} else if reader.Err == nil {
+			car.receive(controls)
 		}
 	case gotDesiredState:
-		wishes := readDesired(body)
-		if session := s.session; reader.Err == nil && session != nil && session.match.stateSetting && len(session.wishes) < maxWishes {
-			session.wishes = append(session.wishes, wishes...)
+		if s.session != nil {
+			s.session.setState(body, reader)
 		}
+	case gotLoadout:
+		s.session.notice("SetLoadout", onlyOctanes)
 	case gotRenderGroup:
-		if c.rendering {
-			c.canvas.replace(body)
-		}
+		s.render(c, body)
 	case gotRemoveRenderGroup:
 		c.canvas.remove(body.Uint32(0))
 	case gotRenderingStatus:
@@ -56,6 +60,9 @@ func (s *Server) handle(c *connection, tag byte, body flat.Table, reader *flat.R
 		s.relay(c, body, reader)
 	case gotPing:
 		c.send(s.b.AppendFrame(nil, sendPong, s.b.Object(1, func() { s.b.PrependUint64Slot(0, body.Uint64(0), 0) })))
+	case gotPong:
+	default:
+		s.session.notice(fmt.Sprint("message type ", tag), "Dugout does not know it")
 	}
 	return reader.Err
 }
@@ -77,21 +84,34 @@ func (s *Server) introduce(c *connection, body flat.Table, reader *flat.Reader) 
 	return nil
 }
 
-func (c *connection) isRunner() bool { return c.introduced && c.agentID == "" }
+func (c *connection) isRunner() bool { return c.introduced && !c.dismissed && c.agentID == "" }
 
-func (s *Server) relay(from *connection, comm flat.Table, reader *flat.Reader) {
-	index, team := comm.Uint32(0), uint32(runnerTeam)
-	if from.isRunner() {
-		index = 0
-	} else if slices.ContainsFunc(from.places, func(p *place) bool { return uint32(p.index) == index }) {
-		team = from.places[0].team
-	} else {
+func (s *Server) render(c *connection, group flat.Table) {
+	if !c.rendering {
+		s.session.notice("RenderGroup", "rendering is off: see enable_rendering")
 		return
 	}
-	frame, teamOnly := commFrame(s.b, comm, index, team), comm.Bool(2, false)
+	cut := c.canvas.replace(group)
+	if cut {
+		s.session.notice("a flood of drawing from "+c.agentID, fmt.Sprintf("a client may show %d groups and %d points", maxRenderGroups, maxRenderPoints))
+	}
+}
+
+func (s *Server) relay(from *connection, comm flat.Table, reader *flat.Reader) {
+	index, team, teamOnly := comm.Uint32(0), uint32(runnerTeam), comm.Bool(2, false)
+	switch {
+	case from.isRunner():
+		index, teamOnly = 0, false
+	case slices.ContainsFunc(from.places(), func(p *place) bool { return uint32(p.index) == index }):
+		team = from.participant.team
+	default:
+		s.session.notice("MatchComm in another's name", "a client speaks only for its own seats")
+		return
+	}
+	frame := commFrame(s.b, comm, index, team, teamOnly)
 	for _, to := range s.connections {
-		hears := to.isRunner() || len(to.places) > 0 && (!teamOnly || to.places[0].team == team)
-		if reader.Err == nil && to != from && to.ready && to.wantsComms && hears {
+		hears := to.isRunner() || to.ready && to.participant != nil && (!teamOnly || to.participant.team == team)
+		if reader.Err == nil && to != from && to.wantsComms && hears {
 			to.offer(frame, maxQueuedBytes/2) // a flood is lost, and does not cost the listener its connection
 		}
 	}
@@ -99,10 +119,12 @@ func (s *Server) relay(from *connection, comm flat.Table, reader *flat.Reader) {
 
 func (s *Server) switchRendering(from *connection, index uint32, isBot, on bool) {
 	if s.session == nil || s.session.match.rendering == renderingNever {
+		s.session.notice("RenderingStatus", "enable_rendering is AlwaysOff")
 		return
 	}
-	meant := func(p *place) bool { return uint32(p.index) == index && isBot == (p.team != scriptTeam) }
-	if !from.isRunner() && !slices.ContainsFunc(from.places, meant) {
+	meant := func(p *place) bool { return uint32(p.index) == index && isBot != p.participant.isScript() }
+	if !from.isRunner() && !slices.ContainsFunc(from.places(), meant) {
+		s.session.notice("RenderingStatus for another agent", "only a runner may switch it")
 		return
 	}
 	echo := s.b.AppendFrame(nil, sendRenderingStatus, s.b.Object(3, func() {
@@ -111,8 +133,9 @@ func (s *Server) switchRendering(from *connection, index uint32, isBot, on bool)
 		s.b.PrependBoolSlot(2, on, false)
 	}))
 	for _, c := range s.connections {
-		if slices.ContainsFunc(c.places, meant) {
-			if c.rendering = on; !on {
+		if slices.ContainsFunc(c.places(), meant) {
+			c.rendering = on
+			if !on {
 				c.canvas = canvas{}
 			}
 		} else if !c.isRunner() {
@@ -171,8 +194,11 @@ func (s *Server) run(c *connection, wanted *Match, shutDown bool) error {
 		s.runner.Stop(shutDown)
 		return nil
 	}
-	if !s.runCommands && wanted.ForbidCommands() {
-		s.log.Warn("RLBot agents' commands are not run: start them yourself, or serve with --rlbot-run-commands")
+	if !s.runCommands {
+		hadCommands := wanted.ForbidCommands()
+		if hadCommands {
+			s.log.Warn("RLBot agents' commands are not run: start them yourself, or serve with --rlbot-run-commands")
+		}
 	}
 	return s.runner.Start(wanted)
 }

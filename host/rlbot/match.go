@@ -3,9 +3,11 @@
 package rlbot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -53,7 +55,28 @@ type Agent struct {
 	Version          string // the content hash of its file, if it has one
 
 	hivemind, autoStart bool
-	env                 []string
+	hasLoadout          bool
+	lacksLinuxCommand   bool // so Command is the one for Windows
+	env                 []variable
+}
+
+// variable is one of an agent's environment.
+type variable struct{ name, value string }
+
+func (a *Agent) hasCommand() bool { return a.autoStart && a.Command != "" }
+
+func (a *Agent) sameProgram(other *Agent) bool {
+	return a.ID == other.ID && a.RootDir == other.RootDir && a.Command == other.Command &&
+		a.hivemind == other.hivemind && slices.Equal(a.env, other.env)
+}
+
+// platformHint explains the failure of a command that seems to be for Windows. It is ready to follow an error's text.
+func (a *Agent) platformHint(exitCode int) string {
+	const cannotRun, notFound = 126, 127 // the shell's codes
+	if !a.lacksLinuxCommand || exitCode != cannotRun && exitCode != notFound && !strings.Contains(a.Command, `\`) {
+		return ""
+	}
+	return "; its file has no run_command_linux, and run_command is for Windows: add one, which may start with wine"
 }
 
 // Kind is who drives a car of an RLBot match.
@@ -74,6 +97,11 @@ type Player struct {
 	skill byte
 }
 
+// same reports whether a car keeps its driver, by RLBot's test.
+func (p *Player) same(other *Player) bool {
+	return p.Kind == other.Kind && p.Team == other.Team && p.ID == other.ID && p.skill == other.skill
+}
+
 // Tier returns the tier that stands in for a Psyonix bot or an absent human.
 func (p *Player) Tier() ladder.Tier {
 	if p.Kind == Human {
@@ -88,6 +116,7 @@ type Match struct {
 	InstantStart bool
 
 	scripts               []Agent
+	ignored               []string // settings that are not honoured, by name
 	wait, stateSetting    bool
 	mode, rendering, redo byte
 	mutators              [len(mutatorNames)]byte
@@ -95,13 +124,13 @@ type Match struct {
 
 // Values of rendering and of redo, the existing match's behaviour.
 const (
-	renderingOff, renderingOn, renderingNever = 0, 1, 2
-	restart, restartIfDifferent               = 0, 2
+	renderingOff, renderingOn, renderingNever     = 0, 1, 2
+	restart, continueAndSpawn, restartIfDifferent = 0, 1, 2
 )
 
 const (
 	maxScripts   = 8
-	maxTextBytes = 1024 // so that a configuration always fits a frame
+	maxTextBytes = 1024 // so that every name and id fits one frame
 )
 
 var modeNames = []string{"Soccar", "Hoops", "Dropshot", "Snowday", "Rumble", "Heatseeker", "Gridiron", "Knockout"}
@@ -134,7 +163,19 @@ func (m *Match) LengthSeconds() int { return lengthSeconds[m.mutators[lengthMuta
 // MaxScore returns 0 if there is none.
 func (m *Match) MaxScore() int { return scoreGoals[m.mutators[scoreMutator]] }
 
-// settle refuses what Dugout does not simulate, and moves the human last, as RLBot does.
+const standardMap = "Stadium_P"
+
+// ignore notes the settings that do not stop a match, though they have no effect.
+func (m *Match) ignore(mapName string, freeplay bool) {
+	if mapName != "" && !strings.EqualFold(mapName, standardMap) {
+		m.ignored = append(m.ignored, fmt.Sprintf("game_map_upk %.80s", mapName))
+	}
+	if freeplay {
+		m.ignored = append(m.ignored, "freeplay")
+	}
+}
+
+// settle refuses what Dugout does not simulate. As RLBot does, it swaps the human with the last car and numbers copies of a name.
 func (m *Match) settle() error {
 	if m.mode != 0 {
 		return fmt.Errorf("the game mode %s is not simulated: only Soccar is", slices.Concat(modeNames, []string{"given"})[min(int(m.mode), len(modeNames))])
@@ -151,7 +192,8 @@ func (m *Match) settle() error {
 		if p.Team > game.Orange || p.Kind < Human || p.Kind > Psyonix {
 			return errors.New("a car has an unknown team or type")
 		}
-		if sizes[p.Team]++; p.Kind == Human {
+		sizes[p.Team]++
+		if p.Kind == Human {
 			humans++
 		}
 		if err := p.check(p.Kind == Custom); err != nil {
@@ -167,7 +209,22 @@ func (m *Match) settle() error {
 		return fmt.Errorf("a match needs a car, and may have %d cars a team, one human and %d scripts", game.MaxTeamSize, maxScripts)
 	}
 	if i := slices.IndexFunc(m.Players, func(p Player) bool { return p.Kind == Human }); i >= 0 {
-		m.Players = slices.Concat(m.Players[:i], m.Players[i+1:], m.Players[i:i+1])
+		last := len(m.Players) - 1
+		m.Players[i], m.Players[last] = m.Players[last], m.Players[i]
+	}
+	for i := range m.Players {
+		if p := &m.Players[i]; p.Kind != Custom {
+			p.Name = cmp.Or(p.Name, unnamed)
+		}
+	}
+	numberPlayers(m.Players)
+	var names []string
+	for _, script := range m.scripts {
+		names = append(names, script.Name)
+	}
+	numberCopies(names)
+	for i, name := range names {
+		m.scripts[i].Name = name
 	}
 	return nil
 }
@@ -186,23 +243,36 @@ func (a *Agent) check(needsID bool) error {
 	return nil
 }
 
-// ForbidCommands stops the match from starting any agent, and reports whether it would have.
-func (m *Match) ForbidCommands() (wanted bool) {
+func (m *Match) agents() (all []*Agent) {
 	for i := range m.Players {
-		a := &m.Players[i].Agent
-		wanted, a.autoStart = wanted || a.autoStart && a.Command != "", false
+		all = append(all, &m.Players[i].Agent)
 	}
 	for i := range m.scripts {
-		a := &m.scripts[i]
-		wanted, a.autoStart = wanted || a.autoStart && a.Command != "", false
+		all = append(all, &m.scripts[i])
+	}
+	return all
+}
+
+// ForbidCommands stops the match from starting any agent, and reports whether it would have.
+func (m *Match) ForbidCommands() (wanted bool) {
+	for _, a := range m.agents() {
+		wanted = wanted || a.hasCommand()
+		a.autoStart = false
 	}
 	return wanted
 }
 
-// Continues reports whether the match asks to go on from an earlier one, and can.
-func (m *Match) Continues(earlier *Match) bool {
-	sameCar := func(a, b Player) bool {
-		return a.Team == b.Team && (m.redo != restartIfDifferent || a.Kind == b.Kind && a.ID == b.ID && a.skill == b.skill)
+// Resumes reports whether the match asks to keep the score and the clock of one that is in progress.
+func (m *Match) Resumes(earlier *Match) bool {
+	if m.redo == restartIfDifferent {
+		return m.mutators == earlier.mutators && m.InstantStart == earlier.InstantStart &&
+			slices.EqualFunc(m.Players, earlier.Players, func(a, b Player) bool { return a.same(&b) })
 	}
-	return m.redo != restart && m.mutators == earlier.mutators && slices.EqualFunc(m.Players, earlier.Players, sameCar)
+	return m.redo == continueAndSpawn
+}
+
+// Continues reports whether the match resumes an earlier one with the same cars and rules, so that only drivers change.
+func (m *Match) Continues(earlier *Match) bool {
+	return m.Resumes(earlier) && m.mutators == earlier.mutators &&
+		slices.EqualFunc(m.Players, earlier.Players, func(a, b Player) bool { return a.Team == b.Team })
 }

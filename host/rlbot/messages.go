@@ -1,6 +1,7 @@
 package rlbot
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dugout-bots/dugout/host/rlbot/internal/flat"
@@ -34,10 +35,11 @@ const (
 	gotComm
 	gotSettings
 	gotStop
-	_
+	gotLoadout
 	gotInitComplete
 	gotRenderingStatus
 	gotPing
+	gotPong
 )
 
 // Scripts and runners speak as these teams.
@@ -46,6 +48,9 @@ const scriptTeam, runnerTeam = 2, 3
 // Identifiers are distinct and never 0, which FlatBuffers would leave out.
 func playerID(seat int) int32  { return int32(1 + seat) }
 func scriptID(index int) int32 { return int32(101 + index) }
+
+// RLBot/core rc.16 added environment as the last field of CustomBot and of ScriptConfiguration.
+const botEnvironmentSlot, scriptEnvironmentSlot = 6, 5
 
 func readMatch(t flat.Table) (*Match, error) {
 	autoStart := t.Bool(2, true)
@@ -56,35 +61,60 @@ func readMatch(t flat.Table) (*Match, error) {
 	for slot := range m.mutators {
 		m.mutators[slot] = t.Table(10).Byte(slot)
 	}
-	readAgent := func(t flat.Table) Agent {
-		return Agent{Name: t.String(0), RootDir: t.String(1), Command: t.String(2), ID: strings.TrimSpace(t.String(4)), autoStart: autoStart}
+	m.ignore(t.String(4), t.Bool(15, false))
+	readAgent := func(t flat.Table, environmentSlot int) Agent {
+		a := Agent{Name: t.String(0), RootDir: t.String(1), Command: t.String(2), ID: strings.TrimSpace(t.String(4)), autoStart: autoStart}
+		for _, entry := range t.Tables(environmentSlot) {
+			a.env = append(a.env, variable{entry.String(0), entry.String(1)})
+		}
+		return a
 	}
 	for _, written := range t.Tables(5) {
 		player, body := Player{Kind: Kind(written.Byte(0)), Team: game.Team(min(written.Uint32(2), 2))}, written.Table(1)
 		switch player.Kind {
 		case Custom:
-			player.Agent = readAgent(body)
-			player.hivemind = body.Bool(5, false)
+			player.Agent = readAgent(body, botEnvironmentSlot)
+			player.hivemind, player.hasLoadout = body.Bool(5, false), body.Table(3).Present()
 		case Psyonix:
 			player.Name, player.skill = body.String(0), body.Byte(2)
 		}
 		m.Players = append(m.Players, player)
 	}
 	for _, script := range t.Tables(6) {
-		m.scripts = append(m.scripts, readAgent(script))
+		m.scripts = append(m.scripts, readAgent(script, scriptEnvironmentSlot))
 	}
 	return m, m.settle()
 }
 
-// agentTable builds a CustomBot or a ScriptConfiguration. Required strings are written even if empty.
-func agentTable(b flat.Builder, a *Agent, more func()) flat.Offset {
+// agentTable builds a CustomBot or a ScriptConfiguration. Required strings and the environment are written even if empty.
+func agentTable(b flat.Builder, a *Agent, environmentSlot int, more func()) flat.Offset {
+	var variables []flat.Offset
+	for _, v := range a.env {
+		name, value := b.CreateString(v.name), b.CreateString(v.value)
+		variables = append(variables, b.Object(2, func() {
+			b.Ref(0, name)
+			b.Ref(1, value)
+		}))
+	}
+	environment := b.Refs(variables...)
 	name, root, command, id := b.CreateString(a.Name), b.CreateString(a.RootDir), b.CreateString(a.Command), b.CreateString(a.ID)
-	return b.Object(6, func() {
+	return b.Object(environmentSlot+1, func() {
 		b.Ref(0, name)
 		b.Ref(1, root)
 		b.Ref(2, command)
 		b.Ref(4, id)
+		b.Ref(environmentSlot, environment)
 		more()
+	})
+}
+
+// octaneLoadout builds a PlayerLoadout. RLBot never leaves one out, nor its paint.
+func octaneLoadout(b flat.Builder) flat.Offset {
+	const octaneID = 23
+	paint := b.Object(0, func() {})
+	return b.Object(14, func() {
+		b.PrependUint32Slot(2, octaneID, 0)
+		b.Ref(13, paint)
 	})
 }
 
@@ -92,11 +122,16 @@ func playerTable(b flat.Builder, p *Player, seat int) flat.Offset {
 	var body flat.Offset
 	switch p.Kind {
 	case Custom:
-		body = agentTable(b, &p.Agent, func() { b.PrependBoolSlot(5, p.hivemind, false) })
+		loadout := octaneLoadout(b)
+		body = agentTable(b, &p.Agent, botEnvironmentSlot, func() {
+			b.Ref(3, loadout)
+			b.PrependBoolSlot(5, p.hivemind, false)
+		})
 	case Psyonix:
-		name := b.CreateString(p.Name)
+		name, loadout := b.CreateString(p.Name), octaneLoadout(b)
 		body = b.Object(3, func() {
 			b.Ref(0, name)
+			b.Ref(1, loadout)
 			b.PrependByteSlot(2, p.skill, 0)
 		})
 	default:
@@ -110,20 +145,33 @@ func playerTable(b flat.Builder, p *Player, seat int) flat.Offset {
 	})
 }
 
+// appendMatch leaves out how the agents are started, which no client needs, if the whole does not fit a frame.
 func appendMatch(out []byte, b flat.Builder, m *Match) []byte {
+	if whole := appendWholeMatch(out, b, m); len(whole) > len(out) {
+		return whole
+	}
+	short := *m
+	short.Players, short.scripts = slices.Clone(m.Players), slices.Clone(m.scripts)
+	for _, a := range short.agents() {
+		a.RootDir, a.Command, a.env = "", "", nil
+	}
+	return appendWholeMatch(out, b, &short)
+}
+
+func appendWholeMatch(out []byte, b flat.Builder, m *Match) []byte {
 	var players, scripts []flat.Offset
 	for seat := range m.Players {
 		players = append(players, playerTable(b, &m.Players[seat], seat))
 	}
 	for i := range m.scripts {
-		scripts = append(scripts, agentTable(b, &m.scripts[i], func() { b.PrependInt32Slot(3, scriptID(i), 0) }))
+		scripts = append(scripts, agentTable(b, &m.scripts[i], scriptEnvironmentSlot, func() { b.PrependInt32Slot(3, scriptID(i), 0) }))
 	}
 	mutators := b.Object(len(m.mutators), func() {
 		for slot, value := range m.mutators {
 			b.PrependByteSlot(slot, value, 0)
 		}
 	})
-	launcherArg, arena, playerList, scriptList := b.CreateString(""), b.CreateString("Stadium_P"), b.Refs(players...), b.Refs(scripts...)
+	launcherArg, arena, playerList, scriptList := b.CreateString(""), b.CreateString(standardMap), b.Refs(players...), b.Refs(scripts...)
 	return b.AppendFrame(out, sendMatch, b.Object(16, func() {
 		const noLaunch = 3
 		b.PrependByteSlot(0, noLaunch, 0)
@@ -147,6 +195,7 @@ func vectorField(b flat.Builder, slot int, v game.Vec3) {
 }
 
 func appendFieldInfo(out []byte, b flat.Builder) []byte {
+	const goalWidth, goalHeight = 1785, 643 // uu, as RLBot reports them
 	var pads, goals []flat.Offset
 	for i := range game.PadCount {
 		pads = append(pads, b.Object(2, func() {
@@ -157,10 +206,10 @@ func appendFieldInfo(out []byte, b flat.Builder) []byte {
 	for _, team := range [...]game.Team{game.Blue, game.Orange} {
 		goals = append(goals, b.Object(5, func() {
 			b.PrependInt32Slot(0, int32(team), 0)
-			vectorField(b, 1, team.OwnGoal().Add(game.Vec3{Z: game.GoalHeight / 2}))
+			vectorField(b, 1, team.OwnGoal().Add(game.Vec3{Z: goalHeight / 2.0}))
 			vectorField(b, 2, game.Vec3{Y: team.AttackSign()})
-			b.PrependFloat32Slot(3, 2*game.GoalHalfWidth, 0)
-			b.PrependFloat32Slot(4, game.GoalHeight, 0)
+			b.PrependFloat32Slot(3, goalWidth, 0)
+			b.PrependFloat32Slot(4, goalHeight, 0)
 		}))
 	}
 	padList, goalList, tiles := b.Refs(pads...), b.Refs(goals...), b.Refs()
@@ -171,12 +220,12 @@ func appendFieldInfo(out []byte, b flat.Builder) []byte {
 	}))
 }
 
-func appendTeamInfo(out []byte, b flat.Builder, places []*place) []byte {
+func appendTeamInfo(out []byte, b flat.Builder, owner *participant) []byte {
 	var entries []flat.Offset
-	for _, p := range places {
+	for _, p := range owner.places {
 		entries = append(entries, b.Object(2, func() {
 			b.PrependUint32Slot(0, uint32(p.index), 0)
-			if p.team == scriptTeam {
+			if owner.isScript() {
 				b.PrependInt32Slot(1, scriptID(p.index), 0)
 			} else {
 				b.PrependInt32Slot(1, playerID(p.index), 0)
@@ -185,12 +234,12 @@ func appendTeamInfo(out []byte, b flat.Builder, places []*place) []byte {
 	}
 	list := b.Refs(entries...)
 	return b.AppendFrame(out, sendTeamInfo, b.Object(2, func() {
-		b.PrependUint32Slot(0, places[0].team, 0)
+		b.PrependUint32Slot(0, owner.team, 0)
 		b.Ref(1, list)
 	}))
 }
 
-func commFrame(b flat.Builder, comm flat.Table, index, team uint32) []byte {
+func commFrame(b flat.Builder, comm flat.Table, index, team uint32, teamOnly bool) []byte {
 	var display flat.Offset
 	if text := comm.String(3); text != "" {
 		display = b.CreateString(text)
@@ -199,7 +248,7 @@ func commFrame(b flat.Builder, comm flat.Table, index, team uint32) []byte {
 	return b.AppendFrame(nil, sendComm, b.Object(5, func() {
 		b.PrependUint32Slot(0, index, 0)
 		b.PrependUint32Slot(1, team, 0)
-		b.PrependBoolSlot(2, comm.Bool(2, false), false)
+		b.PrependBoolSlot(2, teamOnly, false)
 		b.Ref(3, display)
 		b.Ref(4, content)
 	}))
@@ -214,56 +263,4 @@ func readControls(fields []byte) game.Controls {
 		Roll: flat.FloatAt(fields, 4), Jump: fields[20] != 0, Boost: fields[21] != 0, Handbrake: fields[22] != 0, Ability: min(fields[23], 1),
 	}
 	return c.Sanitized()
-}
-
-// partial is three numbers, each of which may be absent.
-type partial struct {
-	values  [3]float32
-	present [3]bool
-}
-
-func (p *partial) over(old game.Vec3) game.Vec3 {
-	parts := [3]float32{old.X, old.Y, old.Z}
-	for i := range parts {
-		if p.present[i] {
-			parts[i] = p.values[i]
-		}
-	}
-	return game.Vec3{X: parts[0], Y: parts[1], Z: parts[2]}
-}
-
-// desired is the wish for one body: location, rotation, velocity, spin, and a car's boost.
-type desired struct {
-	seat  int // −1 for the ball
-	parts [5]partial
-}
-
-func readDesired(t flat.Table) (all []desired) {
-	add := func(seat int, body flat.Table) {
-		d := desired{seat: seat}
-		read := func(into *partial, i int, value []byte) {
-			if value != nil && game.IsFinite(flat.FloatAt(value, 0)) {
-				into.values[i], into.present[i] = flat.FloatAt(value, 0), true
-			}
-		}
-		for part := range 4 {
-			for i := range 3 {
-				read(&d.parts[part], i, body.Table(0).Table(part).Struct(i, 4))
-			}
-		}
-		if seat >= 0 {
-			read(&d.parts[4], 0, body.Struct(1, 4))
-		}
-		if d.parts != [5]partial{} {
-			all = append(all, d)
-		}
-	}
-	if balls := t.Tables(0); len(balls) > 0 {
-		add(-1, balls[0])
-	}
-	cars := t.Tables(1)
-	for seat, car := range cars[:min(len(cars), game.MaxCars)] {
-		add(seat, car)
-	}
-	return all
 }

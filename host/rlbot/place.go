@@ -1,6 +1,7 @@
 package rlbot
 
 import (
+	"slices"
 	"time"
 
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -14,30 +15,49 @@ const (
 	maxTimeouts = 3
 )
 
-// place is a car or a script's slot, for which an agent may connect. It is guarded by the server's mutex.
+// place is a participant's car, or a script's position. It is guarded by the server's mutex.
 type place struct {
-	session   *Session
-	agent     Agent
-	index     int // the seat, or the script's position
-	team      uint32
-	holder    *connection
-	started   bool
-	processes []*process
-
-	latest            game.Controls
-	fresh             bool
-	askedAt           time.Time // of the oldest packet that has no answer; zero if there is none
-	took              time.Duration
-	silence, timeouts int
-	skipsPauses       bool // it answers only during live play
-	delayed           [maxDelayTicks + 1]game.Controls
+	participant *participant
+	index       int // the seat, or the script's position
+	name        string
+	driving
 }
 
-func (p *place) ready() bool { return p.holder != nil && p.holder.ready }
+// driving is what one connection has done with a place.
+type driving struct {
+	latest      game.Controls
+	fresh       bool
+	askedAt     time.Time // of the oldest packet that has no answer; zero if there is none
+	took        time.Duration
+	quietTicks  int
+	timeouts    int
+	skipsPauses bool // it answers only during live play
+	delayed     [maxDelayTicks + 1]game.Controls
+}
 
-func (p *place) vacate() {
-	*p = place{session: p.session, agent: p.agent, index: p.index, team: p.team, started: p.started, processes: p.processes}
-	p.session.signal()
+// placeIn returns the session's place that has a seat, or nil.
+func (s *Session) placeIn(seat int) *place {
+	p, _ := s.playing.Seats.Pilot(seat).(*place)
+	if p == nil || p.participant.session != s {
+		return nil
+	}
+	return p
+}
+
+// inMatch reports whether the place has its seat. One that is being swapped in does not yet.
+func (p *place) inMatch() bool {
+	return p.participant.isScript() || p.participant.session.placeIn(p.index) == p
+}
+
+// release gives the place up, and ends its participant if that has no other.
+func (p *place) release() {
+	owner := p.participant
+	owner.session.server.mu.Lock()
+	defer owner.session.server.mu.Unlock()
+	owner.places = slices.DeleteFunc(owner.places, func(other *place) bool { return other == p })
+	if len(owner.places) == 0 {
+		owner.end()
+	}
 }
 
 func (p *place) receive(controls game.Controls) {
@@ -45,24 +65,25 @@ func (p *place) receive(controls game.Controls) {
 	if !p.askedAt.IsZero() {
 		p.took, p.askedAt = time.Since(p.askedAt), time.Time{}
 	}
-	p.session.signal()
+	p.participant.session.server.changed.Broadcast()
 }
 
 // Steer implements seats.Pilot.
 func (p *place) Steer(state *game.State, seat int) seats.Input {
-	s := p.session
+	s := p.participant.session
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
 	input := seats.Input{Presence: seats.Holding}
-	if s.lockstep && !p.await(state.Phase.Live()) {
-		input.Presence = seats.Overdue
+	if s.lockstep {
+		input.Presence = p.awaitAnswer(state.Phase.Live())
 	}
 	if p.fresh {
-		input.Presence, input.Took, p.fresh, p.silence = seats.Fresh, p.took, false, 0
+		input.Presence, input.Took = seats.Fresh, p.took
+		p.fresh, p.quietTicks = false, 0
 	} else if state.Phase.Live() {
-		p.silence++
+		p.quietTicks++
 	}
-	if !p.ready() || p.silence > silentTicks {
+	if !p.participant.ready() || p.quietTicks > silentTicks {
 		return seats.Input{}
 	}
 
@@ -72,7 +93,8 @@ func (p *place) Steer(state *game.State, seat int) seats.Input {
 	}
 	copy(p.delayed[1:delay+1], p.delayed[:])
 	p.delayed[0] = p.latest
-	if input.Controls = p.delayed[delay]; input.Controls.Ability != 0 {
+	input.Controls = p.delayed[delay]
+	if input.Controls.Ability != 0 {
 		input.Controls.Ability = firstReady(state, seat)
 	}
 	return input
@@ -88,23 +110,39 @@ func firstReady(state *game.State, seat int) uint8 {
 	return 0
 }
 
-// await waits for the answer to the last packet, and returns false if one was owed and has not come.
-func (p *place) await(live bool) bool {
-	owed := func() bool { return p.ready() && !p.askedAt.IsZero() }
+func (p *place) owesAnswer() bool { return p.participant.ready() && !p.askedAt.IsZero() }
+
+// awaitAnswer waits for the answer to the last packet. It returns Overdue if one is owed in live play
+// and has not come, and otherwise Holding. It gives up the server's mutex while it waits.
+func (p *place) awaitAnswer(live bool) seats.Presence {
 	if !live && p.skipsPauses {
 		p.askedAt = time.Time{}
 	}
-	if p.timeouts >= maxTimeouts || !owed() {
-		return !owed()
+	if !p.owesAnswer() {
+		return seats.Holding
 	}
-	s := p.session
-	if s.waitUntil(time.Now().Add(time.Duration(s.settings.TimeoutSeconds*float64(time.Second))), func() bool { return !owed() }) {
-		return true
+	if p.timeouts >= maxTimeouts {
+		return seats.Overdue
 	}
-	if p.askedAt = (time.Time{}); !live {
+	s := p.participant.session
+	patience := seconds(s.settings.TimeoutSeconds)
+	deadline := time.Now().Add(patience)
+	if s.answerTimer == nil {
+		s.answerTimer = time.AfterFunc(patience, s.server.wake)
+	}
+	s.answerTimer.Reset(patience)
+	for p.owesAnswer() && time.Now().Before(deadline) {
+		s.server.changed.Wait()
+	}
+	s.answerTimer.Stop()
+	if !p.owesAnswer() {
+		return seats.Holding
+	}
+	p.askedAt = time.Time{}
+	if !live {
 		p.skipsPauses = true
-		return true
+		return seats.Holding
 	}
 	p.timeouts++
-	return false
+	return seats.Overdue
 }

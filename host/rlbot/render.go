@@ -9,7 +9,7 @@ import (
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
-// A connection's drawings beyond these are dropped.
+// A connection's drawings beyond these are cut.
 const (
 	maxRenderGroups = 256
 	maxRenderPoints = 8192
@@ -29,16 +29,20 @@ type Drawing struct {
 
 type anchor struct {
 	world, local game.Vec3
-	follows      byte // 0 nothing, 1 the ball, 2 a car
+	follows      byte
 	index        uint32
 }
+
+// What an anchor follows, as on the wire.
+const followsBall, followsCar = 1, 2
 
 type shape struct {
 	Drawing
 	anchors []anchor
 }
 
-func tame(x float32) float32 {
+// bounded keeps a client's number fit for JSON and for a viewer.
+func bounded(x float32) float32 {
 	if !game.IsFinite(x) {
 		return 0
 	}
@@ -49,7 +53,7 @@ func readVector(fields []byte) game.Vec3 {
 	if fields == nil {
 		return game.Vec3{}
 	}
-	return game.Vec3{X: tame(flat.FloatAt(fields, 0)), Y: tame(flat.FloatAt(fields, 1)), Z: tame(flat.FloatAt(fields, 2))}
+	return game.Vec3{X: bounded(flat.FloatAt(fields, 0)), Y: bounded(flat.FloatAt(fields, 1)), Z: bounded(flat.FloatAt(fields, 2))}
 }
 
 func readAnchor(t flat.Table) anchor {
@@ -59,7 +63,7 @@ func readAnchor(t flat.Table) anchor {
 func readShape(message flat.Table) (s shape, known bool) {
 	const line, polyline, text2D, text3D, rect2D, rect3D = 1, 2, 3, 4, 5, 6
 	t, colourSlot := message.Table(1), 0
-	pair := func(slot int) [2]float32 { return [2]float32{tame(t.Float(slot)), tame(t.Float(slot + 1))} }
+	pair := func(slot int) [2]float32 { return [2]float32{bounded(t.Float(slot)), bounded(t.Float(slot + 1))} }
 	switch message.Byte(0) {
 	case line:
 		s.Kind, s.anchors, colourSlot = "line", []anchor{readAnchor(t.Table(0)), readAnchor(t.Table(1))}, 2
@@ -69,9 +73,9 @@ func readShape(message flat.Table) (s shape, known bool) {
 			s.anchors = append(s.anchors, anchor{world: readVector(point)})
 		}
 	case text2D:
-		s.Kind, s.Text, s.Screen, s.Size[0], colourSlot = "text", t.String(0), pair(1), tame(t.Float(3)), 4
+		s.Kind, s.Text, s.Screen, s.Size[0], colourSlot = "text", t.String(0), pair(1), bounded(t.Float(3)), 4
 	case text3D:
-		s.Kind, s.Text, s.anchors, s.Size[0], colourSlot = "text", t.String(0), []anchor{readAnchor(t.Table(1))}, tame(t.Float(2)), 3
+		s.Kind, s.Text, s.anchors, s.Size[0], colourSlot = "text", t.String(0), []anchor{readAnchor(t.Table(1))}, bounded(t.Float(2)), 3
 	case rect2D:
 		s.Kind, s.Screen, s.Size, colourSlot = "rect", pair(0), pair(2), 4
 	case rect3D:
@@ -91,7 +95,8 @@ type canvas struct {
 	points int
 }
 
-func weigh(shapes []shape) (points int) {
+// pointCount is what shapes count for against maxRenderPoints.
+func pointCount(shapes []shape) (points int) {
 	for i := range shapes {
 		points += 1 + len(shapes[i].anchors) + len(shapes[i].Text)/16
 	}
@@ -99,25 +104,32 @@ func weigh(shapes []shape) (points int) {
 }
 
 func (c *canvas) remove(id uint32) {
-	c.points -= weigh(c.groups[id])
+	c.points -= pointCount(c.groups[id])
 	delete(c.groups, id)
 }
 
-func (c *canvas) replace(group flat.Table) {
-	var shapes []shape
-	for _, message := range group.Tables(0) {
-		if s, known := readShape(message); known {
-			shapes = append(shapes, s)
-		}
-	}
+// replace sets a group to as many of its shapes as there is room for, and reports whether any were cut.
+func (c *canvas) replace(group flat.Table) (cut bool) {
 	id := group.Uint32(1)
-	if c.remove(id); len(c.groups) >= maxRenderGroups || c.points+weigh(shapes) > maxRenderPoints {
-		return
+	c.remove(id)
+	if len(c.groups) >= maxRenderGroups {
+		return true
 	}
 	if c.groups == nil {
 		c.groups = map[uint32][]shape{}
 	}
-	c.groups[id], c.points = shapes, c.points+weigh(shapes)
+	for _, message := range group.Tables(0) {
+		s, known := readShape(message)
+		if !known {
+			continue
+		}
+		points := pointCount([]shape{s})
+		if c.points+points > maxRenderPoints {
+			return true
+		}
+		c.groups[id], c.points = append(c.groups[id], s), c.points+points
+	}
+	return false
 }
 
 func (c *canvas) appendDrawings(drawings []Drawing, state *game.State) []Drawing {
@@ -125,9 +137,9 @@ func (c *canvas) appendDrawings(drawings []Drawing, state *game.State) []Drawing
 		for _, s := range c.groups[id] {
 			for _, a := range s.anchors {
 				p := a.world
-				if a.follows == 1 {
+				if a.follows == followsBall {
 					p = p.Add(state.Ball.Pos).Add(a.local)
-				} else if a.follows == 2 && a.index < uint32(state.CarCount) {
+				} else if a.follows == followsCar && a.index < uint32(state.CarCount) {
 					p = p.Add(state.Cars[a.index].Pos).Add(state.Cars[a.index].ToWorld(a.local))
 				}
 				s.Points = append(s.Points, [3]float32{p.X, p.Y, p.Z})

@@ -73,6 +73,7 @@ type venue struct {
 	address string
 	runner  client
 	log     kit.Output
+	dir     string
 	match   string // a match.toml with the bots a and b, and the script s
 }
 
@@ -89,6 +90,7 @@ func newVenue(t testing.TB) *venue {
 	}
 	v.match = kit.Write(t, dir, "match.toml", "[match]\nenable_rendering = true\nstart_without_countdown = true\n"+
 		"[[cars]]\nconfig_file = 'a.toml'\nteam = 0\n[[cars]]\nconfig_file = 'b.toml'\nteam = 'Orange'\n[[scripts]]\nconfig_file = 's.toml'\n")
+	v.dir = dir
 	v.address = port.Addr().String()
 	v.runner = v.dial("")
 	return v

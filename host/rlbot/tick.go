@@ -1,7 +1,7 @@
 package rlbot
 
 import (
-	"cmp"
+	"slices"
 	"time"
 
 	"github.com/dugout-bots/dugout/host/match"
@@ -10,36 +10,60 @@ import (
 
 // Ticked sends the tick to every ready client, and takes in their state setting. Call it after each tick.
 func (s *Session) Ticked(g *match.Game, input *match.Input) {
-	s.packer.follow(g)
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
 	if s.server.session != s {
 		return
 	}
-	s.tick = g.State.Tick
-	for i := range s.wishes {
-		s.wishes[i].grant(s.playing.Edit())
+	if s.packer.frame == 0 {
+		s.takeOver(g)
 	}
-	s.wishes = s.wishes[:0]
-	if s.tick%int64(game.TickHz/s.settings.Rate) != 0 && g.State.Phase != game.Ended {
+	s.packer.follow(g)
+	s.readSeats()
+	for i := range s.edits {
+		s.edits[i].addTo(s.playing.Edit())
+	}
+	s.edits = s.edits[:0]
+	if g.State.Tick%int64(game.TickHz/s.settings.Rate) != 0 && g.State.Phase != game.Ended {
 		return
 	}
 	s.prediction, s.packet = s.prediction[:0], s.packet[:0]
 	for _, c := range s.server.connections {
-		if c.ready && c.greeted {
+		if c.wantsTick() {
 			s.sendTick(c, g, input)
 		}
 	}
+	s.packer.clearAccolades()
+	if s.lockstep {
+		s.awaitScripts()
+	}
+}
+
+// takeOver continues from the port's last session, on this one's first tick.
+func (s *Session) takeOver(g *match.Game) {
+	last := &s.server.last
+	s.packer.frame = max(last.frame, g.State.Tick-1)
+	if g.LiveTicks() == 0 || s.match.redo == restart {
+		return
+	}
+	for seat := range min(len(s.match.Players), len(last.players)) {
+		if s.match.Players[seat].same(&last.players[seat]) {
+			s.packer.card.Cars[seat] = last.totals[seat]
+		}
+	}
+}
+
+func (c *connection) wantsTick() bool {
+	if !c.ready || !c.greeted || c.stalled {
+		return false
+	}
+	return c.participant == nil || slices.ContainsFunc(c.participant.places, (*place).inMatch)
 }
 
 // sendTick encodes each message at most once a tick, and only if it is wanted.
 func (s *Session) sendTick(c *connection, g *match.Game, input *match.Input) {
 	if len(s.packet) == 0 {
-		for seat := range s.match.Players {
-			player := &s.match.Players[seat]
-			s.packer.names[seat], s.packer.isHuman[seat] = cmp.Or(player.Name, "Dugout"), player.Kind == Human
-		}
-		s.packet = s.packer.appendPacket(s.packet, g, &input.Controls)
+		s.packet = s.packer.appendPacket(s.packet, g, &input.Controls, &s.lineup)
 	}
 	var prediction []byte
 	if c.wantsPrediction {
@@ -48,38 +72,10 @@ func (s *Session) sendTick(c *connection, g *match.Game, input *match.Input) {
 		}
 		prediction = s.prediction
 	}
-	for _, p := range c.places {
-		if p.askedAt.IsZero() {
+	for _, p := range c.places() {
+		if p.askedAt.IsZero() && p.inMatch() {
 			p.askedAt = time.Now()
 		}
 	}
 	c.sendTick(prediction, s.packet)
-}
-
-func (d *desired) grant(edit *match.Edit) {
-	pos, angles, vel, spin, boost := &d.parts[0], &d.parts[1], &d.parts[2], &d.parts[3], &d.parts[4]
-	if d.seat < 0 {
-		ball := &edit.State.Ball
-		*ball, edit.Ball = game.Ball{Pos: pos.over(ball.Pos), Vel: vel.over(ball.Vel), AngVel: spin.over(ball.AngVel)}, true
-		return
-	}
-	if d.seat >= edit.State.CarCount {
-		return
-	}
-	car := &edit.State.Cars[d.seat]
-	moved := game.Car{
-		Pos: pos.over(car.Pos), Vel: vel.over(car.Vel), AngVel: spin.over(car.AngVel), Rotation: car.Rotation,
-		Boost: boost.over(game.Vec3{X: car.Boost}).X,
-	}
-	if angles.present != [3]bool{} {
-		pitch, yaw, roll := car.Angles()
-		wanted := angles.over(game.Vec3{X: pitch, Y: yaw, Z: roll})
-		moved.Rotation = game.FromAngles(wanted.X, wanted.Y, wanted.Z)
-	}
-	if moved.Pos == car.Pos && moved.Rotation == car.Rotation { // a refill or a push leaves a jump or a wreck as it is
-		car.Vel, car.AngVel, car.Boost = moved.Vel, moved.AngVel, moved.Boost
-	} else {
-		*car = moved
-	}
-	edit.Cars = edit.Cars.With(d.seat)
 }

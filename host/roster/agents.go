@@ -3,15 +3,25 @@ package roster
 import (
 	"cmp"
 	"context"
-	"slices"
+	"sync"
+	"sync/atomic"
 
+	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
 // agentFallback drives an RLBot bot's car while the bot does not.
 var agentFallback = brain.Spec{Name: "scripted"}
+
+// agents is the match's RLBot side, which is set up when it is first needed.
+type agents struct {
+	session atomic.Pointer[rlbot.Session]
+	bound   *rlbot.Session // the one that the loop has told of the match
+
+	mu      sync.Mutex // held to replace the session, and never by the loop
+	ownPort *rlbot.Server
+}
 
 func seatsOf(described *rlbot.Match) (all []Seat) {
 	for i, player := range described.Players {
@@ -24,74 +34,125 @@ func seatsOf(described *rlbot.Match) (all []Seat) {
 	return all
 }
 
-// seatAgents gives or takes the seats' RLBot bots.
-func (r *Roster) seatAgents(changed []Seat) error {
-	if r.agents == nil && (r.settings.RLBot != nil || slices.ContainsFunc(changed, func(s Seat) bool { return s.agent != nil })) {
-		port := r.options.RLBot
-		if port == nil {
-			var err error
-			if port, err = rlbot.Listen("127.0.0.1:0", r.Log); err != nil {
-				return err
-			}
-			port.Serve(nil, false)
-			r.ownPort = port
-		}
-		r.agents = port.Attach(r.Match, r.settings.RLBot, r.settings.Agents, !r.options.Realtime)
-	}
-	for _, seat := range changed {
+// startAgents starts a loaded swap's RLBot bots, and makes them its outsiders. A described
+// match ends the agents of any earlier one. If it fails, the swap is freed.
+func (r *Roster) startAgents(swap *Swap, described *rlbot.Match, wait bool) error {
+	var bots []rlbot.Bot
+	var positions []int
+	for i, seat := range swap.seats {
 		if seat.agent != nil {
 			asked, _ := seat.Spec.Apply(brain.Info{}) // ParseSpec has checked it
-			r.agents.Seat(seat.Index, *seat.agent, seat.Spec.String(), asked.Stages)
-		} else if r.agents != nil {
-			r.agents.Unseat(seat.Index)
+			bots = append(bots, rlbot.Bot{Seat: seat.Index, Agent: *seat.agent, Label: seat.Spec.String(), Stages: asked.Stages})
+			positions = append(positions, i)
 		}
 	}
-	if r.agents == nil {
+	if len(bots) == 0 && described == nil {
 		return nil
 	}
-	return r.agents.Open()
+	session, err := r.sessionFor(described)
+	if err != nil {
+		swap.closeModules()
+		return err
+	}
+	drivers, err := session.Start(r.ctx, wait, bots...)
+	if err != nil {
+		swap.closeModules()
+		return err
+	}
+	for i, driver := range drivers {
+		swap.assignments[positions[i]].Outsider = driver
+	}
+	return nil
+}
+
+// sessionFor returns a new session for a described match, and otherwise the one in use.
+func (r *Roster) sessionFor(described *rlbot.Match) (*rlbot.Session, error) {
+	a := &r.agents
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if r.ctx.Err() != nil {
+		return nil, errClosed
+	}
+	if current := a.session.Load(); current != nil && described == nil {
+		return current, nil
+	} else if current != nil {
+		current.Close()
+	}
+	if r.options.RLBot == nil && a.ownPort == nil {
+		port, err := rlbot.Listen("127.0.0.1:0", r.Log)
+		if err != nil {
+			return nil, err
+		}
+		port.Serve(nil, false)
+		a.ownPort = port
+	}
+	session := cmp.Or(r.options.RLBot, a.ownPort).NewSession(r.teams, described, r.settings.Agents, !r.options.Realtime)
+	a.session.Store(session)
+	return session, nil
+}
+
+// bindAgents returns the session, if there is one, ready for use on the loop.
+func (r *Roster) bindAgents() *rlbot.Session {
+	session := r.agents.session.Load()
+	if session != r.agents.bound {
+		session.Bind(r.Match)
+		r.agents.bound = session
+	}
+	return session
+}
+
+func (r *Roster) serveAgents(g *match.Game, input *match.Input) {
+	session := r.bindAgents()
+	if session != nil {
+		session.Ticked(g, input)
+	}
 }
 
 // Await returns when the RLBot agents, if there are any, are ready.
 func (r *Roster) Await(ctx context.Context) error {
-	if r.agents == nil {
-		return nil
+	if session := r.agents.session.Load(); session != nil {
+		return session.Await(ctx)
 	}
-	return r.agents.Await(ctx)
+	return nil
 }
 
 // Ready is Await for a loop, which must not wait.
-func (r *Roster) Ready() bool { return r.agents == nil || r.agents.Ready() }
+func (r *Roster) Ready() bool {
+	session := r.agents.session.Load()
+	return session == nil || session.Ready()
+}
 
 // Drawings returns the RLBot agents' debug rendering.
 func (r *Roster) Drawings() []rlbot.Drawing {
-	if r.agents == nil {
-		return nil
+	if session := r.agents.session.Load(); session != nil {
+		return session.Drawings(&r.Game.State)
 	}
-	return r.agents.Drawings(&r.Game.State)
+	return nil
 }
 
-// Respawn keeps the game, and gives its seats to those of another RLBot match with the same teams.
+// PrepareRespawn is Prepare for the seats of another RLBot match with the same teams. As in RLBot, the
+// old agents are disconnected before the new ones start, which is once the brains have loaded.
+func (r *Roster) PrepareRespawn(described *rlbot.Match) (*Swap, error) {
+	return r.prepare(seatsOf(described), described, false)
+}
+
+// Respawn is PrepareRespawn and Install: it keeps the game, and changes the drivers.
 func (r *Roster) Respawn(described *rlbot.Match) error {
-	swap, err := r.Prepare(seatsOf(described)...)
+	swap, err := r.PrepareRespawn(described)
 	if err != nil {
 		return err
 	}
-	if r.agents != nil {
-		r.agents.Close()
-	}
-	for seat := range r.teams {
-		r.Seats.SetPilot(seat, nil, seats.Identity{}, 0)
-	}
-	r.agents, r.settings.RLBot = nil, described
 	return r.Install(swap)
 }
 
 func (r *Roster) closeAgents() {
-	if r.agents != nil {
-		r.agents.Close()
+	a := &r.agents
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if session := a.session.Load(); session != nil {
+		session.Close()
 	}
-	if r.ownPort != nil {
-		r.ownPort.Close()
+	if a.ownPort != nil {
+		a.ownPort.Close()
 	}
 }

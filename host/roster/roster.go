@@ -49,8 +49,7 @@ type Roster struct {
 	teams    []game.Team
 	ctx      context.Context // it ends with Close
 	cancel   context.CancelFunc
-	agents   *rlbot.Session
-	ownPort  *rlbot.Server
+	agents   agents
 	costs    [game.MaxCars]seats.Histogram
 	reloads  reloads
 }
@@ -77,6 +76,9 @@ func (r *Roster) open(setup match.Setup) error {
 	if err != nil {
 		return err
 	}
+	if err := r.startAgents(swap, r.settings.RLBot, false); err != nil {
+		return err
+	}
 	running := match.Options{Smoothing: r.settings.Smoothing, StaggerFrames: r.options.StaggerFrames, Tracer: r.options.Telemetry.Lobby(r.options.ID), Log: r.Log}
 	if r.options.Realtime {
 		running.Patience = realtimePatience
@@ -86,7 +88,8 @@ func (r *Roster) open(setup match.Setup) error {
 		return err
 	}
 	r.Watch(feed{r})
-	return r.seatAgents(swap.seats)
+	r.bindAgents()
+	return nil
 }
 
 // Seat asks for a driver in one seat.
@@ -132,9 +135,7 @@ func (f feed) Noted(note *seats.Note) {
 
 func (f feed) Ticked(g *match.Game, input *match.Input) {
 	f.installReload()
-	if f.agents != nil {
-		f.agents.Ticked(g, input)
-	}
+	f.serveAgents(g, input)
 }
 
 // Close ends the bots and frees the brains.

@@ -2,6 +2,7 @@ package roster
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/rlbot"
@@ -17,11 +18,19 @@ type Swap struct {
 }
 
 // Prepare loads, tests and warms new drivers. It may take seconds, and the match is untouched if it fails.
-func (r *Roster) Prepare(wanted ...Seat) (*Swap, error) {
+// It waits for an RLBot bot to be ready, unless the match is in real time and the bot is started by hand.
+func (r *Roster) Prepare(wanted ...Seat) (*Swap, error) { return r.prepare(wanted, nil, true) }
+
+func (r *Roster) prepare(wanted []Seat, described *rlbot.Match, awaitBots bool) (*Swap, error) {
 	swap, err := r.load(wanted)
-	if err == nil {
-		swap.change, err = seats.Prepare(swap.assignments...)
+	if err != nil {
+		return nil, err
 	}
+	hasCommand := slices.ContainsFunc(swap.seats, func(s Seat) bool { return s.agent != nil && s.agent.Command != "" })
+	if err := r.startAgents(swap, described, awaitBots && (hasCommand || !r.options.Realtime)); err != nil {
+		return nil, err
+	}
+	swap.change, err = seats.Prepare(swap.assignments...)
 	return swap, err
 }
 
@@ -110,10 +119,10 @@ func (r *Roster) assign(seat *Seat) (a seats.Assignment, err error) {
 	return a, err
 }
 
-// Install commits a swap. Its error is that of an RLBot bot that did not start.
+// Install commits a swap. It cannot fail: the error is always nil.
 func (r *Roster) Install(swap *Swap) error {
 	r.commit(swap)
-	return r.seatAgents(swap.seats)
+	return nil
 }
 
 func (r *Roster) commit(swap *Swap) {

@@ -40,7 +40,8 @@ func (r *Reader) u32(at int64) int64 { return int64(binary.LittleEndian.Uint32(r
 func (r *Reader) follow(at int64) int64 { return at + r.u32(at) }
 
 func (r *Reader) spend(bytes int64) {
-	if r.budget -= int(min(bytes, math.MaxInt32/2)); r.budget < 0 {
+	r.budget -= int(min(bytes, math.MaxInt32/2))
+	if r.budget < 0 {
 		r.Err = ErrMalformed
 	}
 }
@@ -54,7 +55,8 @@ type Table struct {
 func (r *Reader) tableAt(at int64) Table {
 	vtable := at - int64(int32(r.u32(at)))
 	size := r.u16(vtable)
-	if r.bytes(vtable, size); r.Err != nil || size < 4 {
+	r.bytes(vtable, size) // for its check of the bounds
+	if r.Err != nil || size < 4 {
 		r.Err = ErrMalformed
 		return Table{}
 	}
@@ -121,7 +123,8 @@ func (t Table) vector(slot, size int) (first int64, content []byte) {
 	}
 	at = t.r.follow(at)
 	content = t.r.bytes(at+4, t.r.u32(at)*int64(size))
-	if t.r.spend(int64(len(content))); t.r.Err != nil {
+	t.r.spend(int64(len(content)))
+	if t.r.Err != nil {
 		return 0, nil
 	}
 	return at + 4, content
