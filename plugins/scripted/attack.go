@@ -12,6 +12,8 @@ const (
 	contactRange = 150 // uu between the centres of the car and the ball
 	rollingZ     = 135 // the highest ball that a car hits without jumping
 	jumpZ        = 300 // and with a jump
+
+	goalY = game.BackWallY + game.BallRadius
 )
 
 // intercept is where and when the car means to meet the ball.
@@ -27,18 +29,19 @@ func findIntercept(obs *brain.Observation) (found intercept, threat bool) {
 	car := obs.Car()
 	path, side := obs.BallPath, car.Team.AttackSign()
 	for i := range path {
-		if game.Abs(path[i].Pos.Y) > game.BackWallY+game.BallRadius {
-			path, threat = path[:i], mul(path[i].Pos.Y, side) < 0
+		if y := path[i].Pos.Y; y > goalY || y < -goalY {
+			path, threat = path[:i], mul(y, side) < 0
 			break
 		}
 	}
 	found = intercept{pos: obs.State.Ball.Pos}
+	reachable := drive.RangeOf(car)
 	for i := range path {
-		found.pos, found.seconds = path[i].Pos, mul(float32(i+1), sliceSeconds)
-		if found.pos.Z > jumpZ || found.seconds < jumpSeconds(found.pos.Z)-0.1 {
-			continue
-		}
-		if drive.Arrival(car, found.pos, contactRange) <= found.seconds {
+		pos, seconds := &path[i].Pos, mul(float32(i+1), sliceSeconds)
+		meets := pos.Z <= jumpZ && !reachable.Excludes(*pos, contactRange, seconds) &&
+			seconds >= jumpSeconds(pos.Z)-0.1 && drive.Arrival(car, *pos, contactRange) <= seconds
+		if meets || i == len(path)-1 {
+			found.pos, found.seconds = *pos, seconds
 			break
 		}
 	}

@@ -100,11 +100,17 @@ func PadOnTheWay(state *game.State, car *game.Car, target game.Vec3, detour floa
 	if car.Boost >= lowBoost {
 		return best, false
 	}
+	const farthest = 2500 // uu
 	direct, least := FlatDistance(car.Pos, target), float32(1)
 	for i, cooldown := range &state.Pads {
 		pad := game.PadAt(i)
-		distance := FlatDistance(car.Pos, pad.Pos)
-		if cooldown > 0 || distance > 2500 || car.Local(pad.Pos).X < Mul(0.6, distance) {
+		x, y := pad.Pos.X-car.Pos.X, pad.Pos.Y-car.Pos.Y
+		squared := Mul(x, x) + Mul(y, y)
+		if squared > (farthest+1)*(farthest+1) || cooldown > 0 { // most pads stop here, before the square root
+			continue
+		}
+		distance := game.Sqrt(squared)
+		if distance > farthest || car.Forward.Dot(pad.Pos.Sub(car.Pos)) < Mul(0.6, distance) {
 			continue
 		}
 		cost := (distance + FlatDistance(pad.Pos, target) - direct + Mul(distance, 0.03)) / detour
