@@ -120,9 +120,3 @@ func (l *localInstance) answer(b Brain, call *Call) error {
 }
 
 func (l *localInstance) Close() error { return nil }
-
-func catchPanic(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the brain panicked: %v", cause)
-	}
-}

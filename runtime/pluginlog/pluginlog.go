@@ -3,8 +3,8 @@ package pluginlog
 
 import (
 	"bytes"
+	"context"
 	"log/slog"
-	"strings"
 	"sync"
 
 	"golang.org/x/time/rate"
@@ -13,20 +13,27 @@ import (
 )
 
 const (
-	maxLineBytes   = 512
-	linesPerSecond = 10
-	burstLines     = 60 // enough for a stack trace
+	maxLineBytes        = 512
+	maxVerboseLineBytes = 64 << 10
+	linesPerSecond      = 10
+	burstLines          = 60 // enough for a stack trace
 )
 
-// Writer logs lines, and counts those over its rate. It is safe for concurrent use.
+// Writer logs lines, and counts those over its rate. A log at the debug level gets every line.
+// It is safe for concurrent use.
 type Writer struct {
-	log   *slog.Logger
-	limit *rate.Limiter
+	log     *slog.Logger
+	limit   *rate.Limiter
+	verbose bool
 
-	mu        sync.Mutex
-	line      []byte
-	dropped   int
-	lastWords string
+	mu      sync.Mutex
+	line    []byte
+	dropped int
+	crash   crashReport
+
+	deciding bool // seat and tick are those of a decision in progress
+	seat     int
+	tick     int64
 }
 
 // New returns a writer for the plugin with the given file name and version. log may be nil.
@@ -34,48 +41,89 @@ func New(log *slog.Logger, name, version string) *Writer {
 	if log == nil {
 		log = slog.New(slog.DiscardHandler)
 	}
-	return &Writer{log: log.With("plugin", name, "version", version), limit: rate.NewLimiter(linesPerSecond, burstLines)}
+	return &Writer{
+		log: log.With("plugin", name, "version", version), limit: rate.NewLimiter(linesPerSecond, burstLines),
+		verbose: log.Enabled(context.Background(), slog.LevelDebug),
+	}
+}
+
+// Stream returns a writer for one more source of the same plugin's output. They share the rate, but their lines do not mix.
+func (w *Writer) Stream() *Writer { return &Writer{log: w.log, limit: w.limit, verbose: w.verbose} }
+
+// BeginDecision stamps the lines that follow with a seat and a tick.
+func (w *Writer) BeginDecision(seat int, tick int64) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.endLine()
+	w.deciding, w.seat, w.tick = true, seat, tick
+}
+
+// EndDecision logs an unfinished line, and ends the stamping.
+func (w *Writer) EndDecision() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.endLine()
+	w.deciding = false
+}
+
+// Flush logs an unfinished line, and the count of lines dropped since the last one that was logged.
+func (w *Writer) Flush() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.endLine()
+	if w.dropped > 0 {
+		w.log.Info("plugin output was dropped; -v keeps all of it", "lines_dropped", w.dropped)
+		w.dropped = 0
+	}
 }
 
 func (w *Writer) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if len(p) > maxLineBytes*burstLines { // not worth splitting
-		w.dropped += bytes.Count(p, []byte{'\n'})
-		return len(p), nil
+	room := maxLineBytes
+	if w.verbose {
+		room = maxVerboseLineBytes
 	}
 	for piece := range bytes.Lines(p) {
-		w.line = append(w.line, piece[:min(len(piece), maxLineBytes-len(w.line))]...)
+		w.line = append(w.line, piece[:min(len(piece), room-len(w.line))]...)
 		if piece[len(piece)-1] == '\n' {
-			w.flush()
+			w.endLine()
 		}
 	}
 	return len(p), nil
 }
 
-func (w *Writer) flush() {
+func (w *Writer) endLine() {
 	line := bytes.TrimSpace(w.line)
 	w.line = w.line[:0]
-	if bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: ")) {
-		w.lastWords = wire.Printable(line)
+	if len(line) == 0 {
+		return
 	}
-	switch {
-	case len(line) == 0:
-	case !w.limit.Allow():
+	w.crash.read(line)
+	admitted := w.verbose || w.limit.Allow()
+	if !admitted {
 		w.dropped++
-	case w.dropped > 0:
-		w.log.Info("plugin output", "text", wire.Printable(line), "lines_dropped", w.dropped)
-		w.dropped = 0
-	default:
-		w.log.Info("plugin output", "text", wire.Printable(line))
+		return
 	}
+	var attributes []slog.Attr
+	if w.deciding {
+		attributes = append(attributes, slog.Int("seat", w.seat), slog.Int64("tick", w.tick))
+	}
+	attributes = append(attributes, slog.String("text", wire.Printable(line)))
+	if w.dropped > 0 {
+		attributes, w.dropped = append(attributes, slog.Int("lines_dropped", w.dropped)), 0
+	}
+	w.log.LogAttrs(context.Background(), slog.LevelInfo, "plugin output", attributes...)
 }
 
-// LastWords returns, once, what a Go plugin said as it died, ready to follow an error's text.
+// LastWords returns, once, what a plugin said as it died, ready to follow an error's text.
 func (w *Writer) LastWords() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	words := w.lastWords
-	w.lastWords = ""
-	return strings.TrimSuffix(" ("+words+")", " ()")
+	report := w.crash
+	w.crash = crashReport{}
+	if report.cause == "" {
+		return ""
+	}
+	return " (" + report.String() + ")"
 }

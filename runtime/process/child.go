@@ -3,76 +3,85 @@ package process
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
+	"time"
 
 	"golang.org/x/time/rate"
 
 	"github.com/dugout-bots/dugout/runtime/brain/wire"
 	"github.com/dugout-bots/dugout/runtime/family"
+	"github.com/dugout-bots/dugout/runtime/pluginlog"
 )
 
-// outputBytesPerSecond bounds the host's work. A plugin that prints more waits, and so runs late.
+// outputBytesPerSecond bounds the host's work, unless the log is verbose. A plugin that prints more waits, and so runs late.
 const outputBytesPerSecond = 256 << 10
 
 // child is a plugin's process. It is go-plugin's runner, so that starting and killing are ours.
 type child struct {
-	session   *session
-	family    *family.Family
-	cmd       *exec.Cmd
-	limit     *rate.Limiter
-	handshake *io.PipeReader
-	exited    chan struct{}
-	readers   sync.WaitGroup
+	session *session
+	family  *family.Family
+	path    string
+	env     []string
+	cmd     *exec.Cmd // nil until it has started
+	exited  chan struct{}
+
+	pipes      []*os.File // our ends of its standard output and error
+	handshake  *io.PipeReader
+	limit      *rate.Limiter
+	stderr     *pluginlog.Writer
+	outputRead chan struct{} // closed when both pipes have ended
+	// A go-plugin server may send its standard output and error through gRPC instead.
+	relayed    [2]relay
+	hasRelayed atomic.Bool
 }
 
-// install writes the private binary into dir.
-func (p *program) install(dir string) (string, error) {
-	// A process forked meanwhile would hold the file open for writing, and it could not be run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	path := filepath.Join(dir, p.name)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o700)
-	if err != nil {
-		return "", err
+func newChild(s *session, members *family.Family, path string) *child {
+	c := &child{
+		session: s, family: members, path: path, exited: make(chan struct{}), outputRead: make(chan struct{}),
+		limit: rate.NewLimiter(outputBytesPerSecond, outputBytesPerSecond), stderr: s.program.output.Stream(),
 	}
-	if _, err = io.Copy(file, io.NewSectionReader(p.binary, 0, maxBinaryBytes)); err != nil {
-		_ = file.Close()
-		return "", err
+	if s.program.verbose {
+		c.limit.SetLimit(rate.Inf)
 	}
-	return path, file.Close()
+	for i := range c.relayed {
+		c.relayed[i] = relay{c, s.program.output.Stream()}
+	}
+	return c
 }
 
 func (c *child) Start(context.Context) error {
 	// The pipes are ours rather than exec's, whose Wait would close them with the last words unread.
-	var ours, theirs [2]*os.File
-	for i := range ours {
-		var err error
-		if ours[i], theirs[i], err = os.Pipe(); err != nil {
-			return err
+	var theirs [2]*os.File
+	for i := range theirs {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			return hostError(err)
 		}
-		defer func() { _ = theirs[i].Close() }()
-		context.AfterFunc(c.session.ctx, func() { _ = ours[i].Close() })
+		defer func() { _ = writer.Close() }()
+		c.pipes, theirs[i] = append(c.pipes, reader), writer
 	}
-	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = nil, theirs[0], theirs[1]
-	if _, err := c.cmd.StdinPipe(); err != nil { // it closes when the host ends, however that happens
-		return err
-	}
-	if err := c.family.Start(c.cmd); err != nil {
+	if err := c.run(theirs[0], theirs[1]); err != nil {
 		return err
 	}
 	handshake, found := io.Pipe()
 	c.handshake = handshake
-	c.readers.Go(func() { c.findHandshake(ours[0], found) })
-	c.readers.Go(func() { _, _ = io.Copy(c, ours[1]) })
+	var readers sync.WaitGroup
+	readers.Go(func() { c.readStdout(bufio.NewReader(c.pipes[0]), found) })
+	readers.Go(func() { c.logLines(bufio.NewReader(c.pipes[1]), c.stderr) })
+	go func() {
+		readers.Wait()
+		close(c.outputRead)
+	}()
 	go func() {
 		_ = c.cmd.Wait()
 		close(c.exited)
@@ -80,36 +89,101 @@ func (c *child) Start(context.Context) error {
 	return nil
 }
 
-// Write logs the plugin's output, no faster than the limit.
-func (c *child) Write(p []byte) (int, error) {
-	_, _ = c.session.program.output.Write(p)
-	_ = c.limit.WaitN(c.session.ctx, min(len(p), outputBytesPerSecond)) // it fails only once the process is dead
-	return len(p), nil
+// run starts the executable. A new one may be busy for a moment: a process that
+// was forked while it was being written holds it open until that one has started.
+func (c *child) run(stdout, stderr *os.File) error {
+	const maxTries, pause = 200, 5 * time.Millisecond
+	for try := 1; ; try++ {
+		cmd := exec.Command(c.path)
+		cmd.Env, cmd.Stdout, cmd.Stderr = c.env, stdout, stderr
+		if _, err := cmd.StdinPipe(); err != nil { // it closes when the host ends, however that happens
+			return hostError(err)
+		}
+		err := c.family.Start(cmd)
+		if err == nil {
+			c.cmd = cmd
+		}
+		if !errors.Is(err, syscall.ETXTBSY) || try == maxTries {
+			return err
+		}
+		time.Sleep(pause)
+	}
 }
 
 var handshakePattern = regexp.MustCompile(`1\|(\d{1,9})\|(unix|tcp)\|.*\n`)
 
-// findHandshake gives go-plugin its one line. Anything else, such as a print in
+// readStdout gives go-plugin its one line. Anything else, such as a print in
 // an init function, would fail the start; here it is just output.
-func (c *child) findHandshake(stdout io.Reader, found *io.PipeWriter) {
-	lines := bufio.NewReader(stdout)
-	for {
+func (c *child) readStdout(lines *bufio.Reader, found *io.PipeWriter) {
+	// A process that left the family may keep the pipe open after the plugin is killed.
+	context.AfterFunc(c.session.ctx, func() { _ = found.Close() })
+	log := c.session.program.output.Stream()
+	for more := true; more; {
 		line, err := lines.ReadSlice('\n')
-		if at := handshakePattern.FindSubmatchIndex(line); at != nil {
-			version, _ := strconv.Atoi(string(line[at[2]:at[3]]))
-			if err := wire.CheckVersion(version); err != nil {
-				c.session.fail(err)
-			} else {
-				_, _ = found.Write(line[at[0]:])
-			}
-			break
+		at := handshakePattern.FindSubmatchIndex(line)
+		if at == nil {
+			_, _ = log.Write(line)
+			c.throttle(len(line))
+			more = err == nil || errors.Is(err, bufio.ErrBufferFull)
+			continue
 		}
-		if _, _ = c.Write(line); err != nil && len(line) < lines.Size() {
-			break
+		version, _ := strconv.Atoi(string(line[at[2]:at[3]]))
+		if err := wire.CheckVersion(version); err != nil {
+			c.session.fail(err)
+		} else {
+			_, _ = found.Write(line[at[0]:])
 		}
+		break
 	}
 	_ = found.Close()
-	_, _ = io.Copy(c, lines)
+	c.logLines(lines, log)
+}
+
+func (c *child) logLines(lines *bufio.Reader, log *pluginlog.Writer) {
+	defer log.Flush()
+	for {
+		line, err := lines.ReadSlice('\n')
+		logLine(log, line)
+		c.throttle(len(line))
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return
+		}
+	}
+}
+
+// throttle waits until the plugin may print more.
+func (c *child) throttle(bytes int) {
+	_ = c.limit.WaitN(c.session.ctx, min(bytes, outputBytesPerSecond)) // it fails only once the process is dead
+}
+
+// relay logs output that comes through gRPC.
+type relay struct {
+	child *child
+	log   *pluginlog.Writer
+}
+
+func (r relay) Write(p []byte) (int, error) {
+	r.child.hasRelayed.Store(true)
+	r.child.throttle(len(p))
+	return r.log.Write(p)
+}
+
+// close kills the process, and logs the output that it left in the pipes.
+func (c *child) close() {
+	c.family.Kill()
+	if c.cmd != nil {
+		<-c.exited
+		closedWithin(c.outputRead, time.Second) // a process that left the family may keep a pipe open
+	}
+	for _, pipe := range c.pipes {
+		_ = pipe.Close()
+	}
+	if c.cmd != nil {
+		<-c.outputRead
+	}
+	for _, relay := range c.relayed {
+		relay.log.Flush()
+	}
 }
 
 func (c *child) Stdout() io.ReadCloser           { return c.handshake }
@@ -118,7 +192,7 @@ func (c *child) Name() string                    { return c.session.program.name
 func (c *child) Diagnose(context.Context) string { return "" }
 
 func (c *child) ID() string {
-	if c.cmd.Process == nil {
+	if c.cmd == nil {
 		return ""
 	}
 	return fmt.Sprint(c.cmd.Process.Pid)

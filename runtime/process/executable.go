@@ -19,11 +19,10 @@ func checkExecutable(file io.ReaderAt, mode fs.FileMode) error {
 	case bytes.Equal(head, []byte("\x00asm")):
 		return errors.New("is a WebAssembly module: give it a name that ends in .wasm")
 	case bytes.Equal(head, []byte(elf.ELFMAG)):
-		if system = "Linux"; runtime.GOOS != "darwin" && runtime.GOOS != "windows" {
-			if err := checkELF(file); err != nil {
-				return err
-			}
-			system = ""
+		if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+			system = "Linux"
+		} else if err := checkELF(file); err != nil {
+			return err
 		}
 	case bytes.HasPrefix(head, []byte("MZ")):
 		if runtime.GOOS != "windows" {

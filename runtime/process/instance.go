@@ -11,19 +11,30 @@ import (
 	"github.com/dugout-bots/dugout/runtime/process/internal/pb"
 )
 
+// maxErrorBytes leaves room for a panic's stack.
+const maxErrorBytes = 4096
+
 // instance is one lobby's brains in a shared process.
 type instance struct {
-	session   *session
+	program   *program
 	id        uint64
+	session   *session // chosen by the first brain's options
+	release   func() error
 	questions []*pb.Question
-	answers   []*pb.Answer
-	done      chan error
 }
 
 func (i *instance) Attach(seat int, options brain.Options) (brain.Info, error) {
+	if i.session == nil {
+		held, err := i.program.sessionFor(options)
+		if err != nil {
+			return brain.Info{}, err
+		}
+		i.session, i.release = held.Value, held.Release
+	}
 	s := i.session
-	deadline := s.failAfter(startTimeout, "the plugin did not set up its brain")
-	defer deadline.Stop()
+	deadline := s.newDeadline(startTimeout, "the plugin did not set up its brain")
+	deadline.start()
+	defer deadline.stop()
 	reply, err := s.brains.Attach(s.ctx, &pb.AttachRequest{Instance: i.id, Setup: wire.AppendSetup(nil, seat, options)})
 	if err != nil {
 		return brain.Info{}, s.broke(err)
@@ -32,6 +43,9 @@ func (i *instance) Attach(seat int, options brain.Options) (brain.Info, error) {
 }
 
 func (i *instance) Decide(calls []*brain.Call) error {
+	if i.session == nil {
+		return errors.New("no brain is attached")
+	}
 	began := time.Now()
 	i.questions = slices.Grow(i.questions[:0], len(calls))[:len(calls)]
 	for n, call := range calls {
@@ -40,18 +54,19 @@ func (i *instance) Decide(calls []*brain.Call) error {
 		}
 		i.questions[n].Observation = wire.AppendObservation(i.questions[n].Observation[:0], call)
 	}
-	if err := i.session.ask(i); err != nil {
+	answers, err := i.session.ask(i.questions)
+	if err != nil {
 		return err
 	}
-	return i.readAnswers(calls, began)
+	return readAnswers(answers, calls, began)
 }
 
 // readAnswers shares the time that the plugin does not account for among the calls, as transport.
-func (i *instance) readAnswers(calls []*brain.Call, began time.Time) error {
+func readAnswers(answers []*pb.Answer, calls []*brain.Call, began time.Time) error {
 	transport := time.Since(began)
-	for n, answer := range i.answers {
+	for n, answer := range answers {
 		if text := answer.GetError(); text != "" {
-			return errors.New(wire.Printable([]byte(text[:min(len(text), 1024)])))
+			return errors.New(wire.Printable([]byte(text[:min(len(text), maxErrorBytes)])))
 		}
 		if err := wire.ReadAction(answer.GetAction(), calls[n]); err != nil {
 			return err
@@ -71,8 +86,11 @@ func (i *instance) readAnswers(calls []*brain.Call, began time.Time) error {
 }
 
 func (i *instance) Close() error {
-	ctx, cancel := context.WithTimeout(i.session.ctx, i.session.program.options.Timeout)
+	if i.session == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(i.session.ctx, i.program.options.Timeout)
 	defer cancel()
 	_, _ = i.session.brains.Release(ctx, &pb.ReleaseRequest{Instance: i.id}) // a dead process has nothing to release
-	return nil
+	return i.release()
 }

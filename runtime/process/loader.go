@@ -5,15 +5,11 @@
 package process
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
+	"context"
 	"fmt"
-	"io"
 	"log/slog"
-	"os"
 	"path/filepath"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -34,13 +30,16 @@ type Options struct {
 	// Env is a plugin's whole environment, as KEY=value.
 	Env []string
 	// Timeout is how long a batch may take before the process is killed; 2 s if 0.
+	// Time in which the host itself is stopped does not count.
 	Timeout time.Duration
-	Log     *slog.Logger // receives what plugins print
+	Log     *slog.Logger // receives what plugins print; at the debug level, all of it
 }
 
-// Loader runs one process for each version of a plugin. It is safe for concurrent use.
+// Loader keeps one copy of each version of a plugin, and runs it once for each set
+// of options in use. It is safe for concurrent use.
 type Loader struct {
 	options  Options
+	versions shared.Versions
 	programs shared.Set[*program]
 }
 
@@ -53,96 +52,68 @@ func NewLoader(options Options) *Loader {
 }
 
 // Load takes a private copy of an executable, so that its file may be rebuilt
-// while it plays. The process starts with the first instance.
+// while it plays. A process starts when a brain is first attached.
 func (l *Loader) Load(path string) (brain.Module, error) {
-	info, err := shared.Stat(path, maxBinaryBytes)
+	if _, err := shared.Stat(path, maxBinaryBytes); err != nil {
+		return nil, err
+	}
+	version, err := l.versions.Of(path, maxBinaryBytes)
 	if err != nil {
 		return nil, err
 	}
-	binary, version, err := copyOf(path)
+	held, err := l.programs.Acquire(version, func() (*program, error) { return l.newProgram(path, version) })
 	if err != nil {
 		return nil, err
 	}
-	used := false
-	p, release, err := l.programs.Acquire(version, func() (*program, error) {
-		err := checkExecutable(binary, info.Mode())
-		used = err == nil
-		name := filepath.Base(path)
-		return &program{options: l.options, name: name, version: version, binary: binary, output: pluginlog.New(l.options.Log, name, version)}, err
-	})
-	if !used {
-		discard(binary)
-	}
+	return handle{held.Value, held.Release}, nil
+}
+
+func (l *Loader) newProgram(path, version string) (*program, error) {
+	binary, err := copyExecutable(path, version)
 	if err != nil {
-		return nil, fmt.Errorf("%s %w", path, err)
+		return nil, err
 	}
-	return handle{p, release}, nil
+	name, log := filepath.Base(path), l.options.Log
+	return &program{
+		options: l.options, name: name, version: version, binary: binary,
+		output: pluginlog.New(log, name, version), verbose: log != nil && log.Enabled(context.Background(), slog.LevelDebug),
+	}, nil
 }
 
-// copyOf returns the content in a file that, where the system allows, has no name to leave behind.
-func copyOf(path string) (binary *os.File, version string, err error) {
-	original, err := os.Open(path)
-	if err != nil {
-		return nil, "", err
-	}
-	defer func() { _ = original.Close() }()
-	if binary, err = os.CreateTemp("", "dugout-copy-"); err != nil {
-		return nil, "", err
-	}
-	_ = os.Remove(binary.Name())
-	sum := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(binary, sum), io.LimitReader(original, maxBinaryBytes)); err != nil {
-		discard(binary)
-		return nil, "", err
-	}
-	return binary, hex.EncodeToString(sum.Sum(nil))[:len(brain.ContentHash(nil))], nil
-}
-
-func discard(binary *os.File) {
-	_ = binary.Close()
-	_ = os.Remove(binary.Name())
-}
-
-// program is one version of a plugin, and its process if that is running.
+// program is one version of a plugin, and its processes.
 type program struct {
 	options       Options
 	name, version string
-	binary        *os.File
+	binary        *privateCopy
 	output        *pluginlog.Writer
+	verbose       bool
 
-	mu        sync.Mutex
-	session   *session
-	instances uint64
+	sessions  shared.Set[*session] // by the options that they were started for
+	instances atomic.Uint64
 }
 
 func (p *program) Loader() brain.Loader { return brain.GoPlugin }
 func (p *program) Version() string      { return p.version }
 
 func (p *program) Open() (brain.Instance, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.session != nil && p.session.ctx.Err() != nil {
-		p.session.close()
-		p.session = nil
+	return &instance{program: p, id: p.instances.Add(1)}, nil
+}
+
+// sessionFor returns the running process for a set of options. Brains with other
+// options get another, so that one that is slow or crashes does not take them along.
+func (p *program) sessionFor(options brain.Options) (shared.Handle[*session], error) {
+	key, start := brain.Spec{Options: options}.String(), func() (*session, error) { return startSession(p) }
+	held, err := p.sessions.Acquire(key, start)
+	if err != nil || held.Value.ctx.Err() == nil {
+		return held, err
 	}
-	if p.session == nil {
-		var err error
-		if p.session, err = startSession(p); err != nil {
-			return nil, err
-		}
-	}
-	p.instances++
-	return &instance{session: p.session, id: p.instances, done: make(chan error, 1)}, nil
+	held.Retire()
+	_ = held.Release()
+	return p.sessions.Acquire(key, start)
 }
 
 func (p *program) Close() error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.session != nil {
-		p.session.fail(errors.New("the plugin was unloaded"))
-		p.session.close()
-	}
-	discard(p.binary)
+	p.binary.remove()
 	return nil
 }
 
@@ -152,3 +123,6 @@ type handle struct {
 }
 
 func (h handle) Close() error { return h.release() }
+
+// hostError marks a failure of the host's own files or processes.
+func hostError(cause error) error { return fmt.Errorf("%w: %w", brain.ErrHost, cause) }

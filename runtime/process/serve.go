@@ -28,7 +28,7 @@ func Serve(module brain.Module) {
 		fmt.Fprintf(os.Stderr, "This is a Dugout plugin. Play it with: dugout play --blue %s\n", os.Args[0])
 		os.Exit(2)
 	}
-	// Decisions come one at a time, and waking a second thread for each message costs more than they do.
+	// Quick decisions take turns, and waking a second thread for each message costs more than they do.
 	runtime.GOMAXPROCS(1)
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
@@ -36,7 +36,7 @@ func Serve(module brain.Module) {
 	}()
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig:  handshake,
-		VersionedPlugins: map[int]plugin.PluginSet{wire.Version: {serviceName: &service{module: module, instances: map[uint64]brain.Instance{}}}},
+		VersionedPlugins: map[int]plugin.PluginSet{wire.Version: {serviceName: newService(module)}},
 		Logger:           hclog.NewNullLogger(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(maxBatchBytes), grpc.StaticStreamWindowSize(windowBytes), grpc.StaticConnWindowSize(windowBytes))...)
@@ -48,9 +48,23 @@ type service struct {
 	plugin.NetRPCUnsupportedPlugin
 	pb.UnimplementedBrainsServer
 	module brain.Module
+	turns  *turns
+	stamps *stampWriter // nil unless the host asked for stamps
+	// restoreOutput undoes go-plugin's redirection of os.Stdout and os.Stderr, which loses the last lines when the process ends.
+	restoreOutput func()
 
 	mu        sync.Mutex
 	instances map[uint64]brain.Instance
+}
+
+func newService(module brain.Module) *service {
+	stdout, stderr := os.Stdout, os.Stderr
+	s := &service{module: module, turns: newTurns(), instances: map[uint64]brain.Instance{}}
+	s.restoreOutput = sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
+	if os.Getenv(stampsVariable) != "" {
+		s.stamps = &stampWriter{output: io.MultiWriter(stdout, stderr)}
+	}
+	return s
 }
 
 func (s *service) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
@@ -76,6 +90,7 @@ func (s *service) instance(id uint64) (brain.Instance, error) {
 }
 
 func (s *service) Attach(_ context.Context, request *pb.AttachRequest) (*pb.AttachResponse, error) {
+	s.restoreOutput()
 	seat, options, err := wire.ReadSetup(request.GetSetup())
 	if err != nil {
 		return nil, err
@@ -99,8 +114,12 @@ func (s *service) Decide(stream pb.Brains_DecideServer) error {
 			return err
 		}
 		var response pb.DecideResponse
+		hasTurn := s.turns.take()
 		for _, question := range request.GetQuestions() {
 			response.Answers = append(response.Answers, s.answer(question, calls))
+		}
+		if hasTurn {
+			s.turns.giveBack()
 		}
 		if err := stream.Send(&response); err != nil {
 			return err
@@ -115,7 +134,9 @@ func (s *service) answer(question *pb.Question, calls []*brain.Call) *pb.Answer 
 		err = wire.ReadObservation(question.GetObservation(), call)
 	}
 	if err == nil {
+		s.stamps.begin(&call.Observation)
 		err = instance.Decide(calls)
+		s.stamps.end(&call.Observation)
 	}
 	if err != nil {
 		return &pb.Answer{Error: strings.ToValidUTF8(err.Error(), "?")}

@@ -1,20 +1,25 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
-	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/dugout-bots/dugout/runtime/brain/wire"
 	"github.com/dugout-bots/dugout/runtime/family"
@@ -22,13 +27,13 @@ import (
 )
 
 const (
-	// maxBatchLobbies keeps a batch within maxBatchBytes.
-	maxBatchLobbies = 64
-	maxBatchBytes   = 64 << 20
+	maxBatchBytes = 64 << 20
 	// A fixed window spares each message the pings with which gRPC would size one.
 	windowBytes = 4 << 20
 	// maxTempPath leaves room for a socket's name, which may have only 104 bytes.
 	maxTempPath = 36
+	// lastOutputWait is how long a dying process has to end, and then again for its output to be read.
+	lastOutputWait = 100 * time.Millisecond
 )
 
 // session is one life of a plugin's process.
@@ -39,76 +44,100 @@ type session struct {
 	child   *child
 	client  *plugin.Client
 	brains  pb.BrainsClient
-	waiting chan *instance
-	line    chan *line // it holds the one line while that is free
 	closed  chan struct{}
-}
 
-// line is the stream of decisions, and what its holder reuses.
-type line struct {
-	stream   pb.Brains_DecideClient
-	deadline *time.Timer
-	batch    []*instance
-	request  pb.DecideRequest
+	explain sync.Once // the first caller to see the process fail finds out why
+	mu      sync.Mutex
+	idle    []*stream // the one used last is at the end
 }
 
 func startSession(p *program) (*session, error) {
+	path, err := p.binary.locate()
+	if err != nil {
+		return nil, hostError(err)
+	}
 	temp := os.TempDir()
 	if len(temp) > maxTempPath && runtime.GOOS != "windows" {
 		temp = "/tmp"
 	}
 	dir, err := os.MkdirTemp(temp, "dugout-plugin-")
 	if err != nil {
-		return nil, err
+		return nil, hostError(err)
 	}
-	s := &session{program: p, waiting: make(chan *instance), line: make(chan *line, 1), closed: make(chan struct{})}
-	s.child = &child{session: s, limit: rate.NewLimiter(outputBytesPerSecond, outputBytesPerSecond), exited: make(chan struct{})}
-	if s.child.family, err = family.New(dir); err != nil {
-		return nil, err
+	members, err := family.New(dir)
+	if err != nil {
+		return nil, hostError(err)
 	}
+	s := &session{program: p, closed: make(chan struct{})}
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
-	stream, err := s.connect(dir)
+	s.child = newChild(s, members, path)
+	err = s.connect(dir)
 	if err != nil {
 		s.fail(err)
-	}
-	go s.watch()
-	if err != nil {
-		s.close()
+		s.cleanUp()
 		return nil, context.Cause(s.ctx)
 	}
-	deadline := s.failAfter(p.options.Timeout, "the plugin did not answer")
-	deadline.Stop()
-	s.line <- &line{stream: stream, deadline: deadline}
+	go s.watch()
 	return s, nil
 }
 
-func (s *session) connect(dir string) (pb.Brains_DecideClient, error) {
-	path, err := s.program.install(dir)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) connect(dir string) error {
 	s.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: handshake, VersionedPlugins: map[int]plugin.PluginSet{wire.Version: {serviceName: &service{}}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		SkipHostEnv:      true, StartTimeout: startTimeout, UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: dir},
+		SkipHostEnv:      true, UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: dir},
+		StartTimeout:    math.MaxInt64, // it would count a pause of the host; the deadline below does not
 		GRPCDialOptions: []grpc.DialOption{grpc.WithStaticStreamWindowSize(windowBytes), grpc.WithStaticConnWindowSize(windowBytes)},
-		Logger:          hclog.NewNullLogger(), SyncStdout: s.child, SyncStderr: s.child,
+		Logger:          hclog.NewNullLogger(), SyncStdout: s.child.relayed[0], SyncStderr: s.child.relayed[1],
 		RunnerFunc: func(_ hclog.Logger, asked *exec.Cmd, _ string) (runner.Runner, error) {
-			s.child.cmd = exec.Command(path)
-			s.child.cmd.Env = slices.Concat(s.program.options.Env, asked.Env)
+			s.child.env = slices.Concat(s.program.options.Env, asked.Env)
+			if s.program.verbose {
+				s.child.env = append(s.child.env, stampsVariable+"=1")
+			}
 			return s.child, nil
 		},
 	})
-	deadline := s.failAfter(startTimeout, "the plugin did not start")
-	defer deadline.Stop()
+	deadline := s.newDeadline(startTimeout, "the plugin did not start")
+	deadline.start()
+	defer deadline.stop()
 	connection, err := s.client.Client()
-	if err != nil && s.child.cmd != nil && s.child.cmd.Process != nil {
-		return nil, fmt.Errorf("it is not a Dugout plugin, or failed as it started%s: its main must call sdk.Serve", s.lastWords())
-	} else if err != nil {
-		return nil, fmt.Errorf("the plugin could not be run: %w", err)
+	if err == nil {
+		s.brains = pb.NewBrainsClient(connection.(*plugin.GRPCClient).Conn)
+		// gRPC connects on the first call. No instance has the number 0, so this one does nothing else.
+		_, err = s.brains.Release(s.ctx, &pb.ReleaseRequest{})
+		if status.Code(err) != codes.Unavailable {
+			return context.Cause(s.ctx)
+		}
 	}
-	s.brains = pb.NewBrainsClient(connection.(*plugin.GRPCClient).Conn)
-	return s.brains.Decide(s.ctx, grpc.MaxCallRecvMsgSize(maxBatchBytes))
+	return s.explainStart(err, filepath.Dir(dir))
+}
+
+// explainStart says why a process did not start. go-plugin and gRPC keep only the text
+// of a system's error, so it finds out for itself whether the host is short of something.
+func (s *session) explainStart(err error, temp string) error {
+	shortage := probeHost(temp)
+	if shortage != nil {
+		return hostError(shortage)
+	}
+	if s.child.cmd == nil {
+		return fmt.Errorf("the plugin could not be run: %w", err)
+	}
+	return fmt.Errorf("it is not a Dugout plugin, or failed as it started%s: its main must call sdk.Serve", s.lastWords())
+}
+
+// probeHost tries what a start needs: some file descriptors, and room on the disk.
+func probeHost(temp string) error {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer func() { _, _ = reader.Close(), writer.Close() }()
+	file, err := os.CreateTemp(temp, "dugout-probe-")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write([]byte{0})
+	return cmp.Or(err, file.Close(), os.Remove(file.Name()))
 }
 
 // fail kills the process. The first cause is the one that every caller sees.
@@ -117,34 +146,56 @@ func (s *session) fail(cause error) {
 	s.child.family.Kill()
 }
 
-func (s *session) failAfter(limit time.Duration, what string) *time.Timer {
-	return time.AfterFunc(limit, func() { s.fail(fmt.Errorf("%s within %v, so its process was killed", what, limit)) })
+func (s *session) newDeadline(limit time.Duration, what string) *deadline {
+	return newDeadline(limit, func() { s.fail(fmt.Errorf("%s within %v, so its process was killed", what, limit)) })
 }
 
-// lastWords waits a moment for a dying process to finish saying why.
+// lastWords returns how the process ended and what it said then, or "" if it is still running.
 func (s *session) lastWords() string {
-	select {
-	case <-s.child.exited:
-		time.Sleep(5 * time.Millisecond)
-		return fmt.Sprintf(" (%v)%s", s.child.cmd.ProcessState, s.program.output.LastWords())
-	case <-time.After(50 * time.Millisecond):
+	if !closedWithin(s.child.exited, lastOutputWait) {
 		return ""
+	}
+	closedWithin(s.child.outputRead, lastOutputWait)
+	return fmt.Sprintf(" (%v)%s", s.child.cmd.ProcessState, s.child.stderr.LastWords())
+}
+
+func closedWithin(done <-chan struct{}, limit time.Duration) (closed bool) {
+	expired := make(chan struct{})
+	deadline := newDeadline(limit, sync.OnceFunc(func() { close(expired) }))
+	deadline.start()
+	defer deadline.stop()
+	select {
+	case <-done:
+		return true
+	case <-expired:
+		return false
 	}
 }
 
 // broke ends the session after a failed call, and returns the cause.
 func (s *session) broke(err error) error {
-	if s.ctx.Err() == nil {
-		if words := s.lastWords(); words != "" {
+	s.explain.Do(func() {
+		if s.ctx.Err() != nil {
+			return
+		}
+		words := s.lastWords()
+		if words != "" {
 			err = errors.New("the plugin's process died" + words)
 		}
 		s.fail(err)
-	}
+	})
 	return context.Cause(s.ctx)
 }
 
-// close waits until nothing of a failed session is left.
-func (s *session) close() { <-s.closed }
+// Close ends the process, and waits until nothing of it is left.
+func (s *session) Close() error {
+	if s.program.verbose && s.ctx.Err() == nil && s.child.hasRelayed.Load() {
+		time.Sleep(lastOutputWait) // output that comes through gRPC would be lost with the connection
+	}
+	s.fail(errors.New("the plugin was unloaded"))
+	<-s.closed
+	return nil
+}
 
 // watch ends the session when its process does, and then cleans up.
 func (s *session) watch() {
@@ -156,69 +207,8 @@ func (s *session) watch() {
 	}
 }
 
-// ask gets an instance its answers. Whichever caller finds the line free sends
-// all the observations that are waiting, from any lobby, as one message.
-func (s *session) ask(i *instance) error {
-	select {
-	case l := <-s.line:
-		l.batch = s.gather(append(l.batch[:0], i))
-		l.deadline.Reset(s.program.options.Timeout)
-		s.exchange(l.stream, l.batch, &l.request)
-		l.deadline.Stop()
-		s.line <- l
-	case s.waiting <- i:
-	case <-s.ctx.Done():
-		return context.Cause(s.ctx)
-	}
-	return <-i.done
-}
-
-func (s *session) gather(batch []*instance) []*instance {
-	for len(batch) < maxBatchLobbies {
-		select {
-		case next := <-s.waiting:
-			batch = append(batch, next)
-		default:
-			return batch
-		}
-	}
-	return batch
-}
-
-func (s *session) exchange(stream pb.Brains_DecideClient, batch []*instance, request *pb.DecideRequest) {
-	request.Questions = request.Questions[:0]
-	for _, asker := range batch {
-		request.Questions = append(request.Questions, asker.questions...)
-	}
-	var response *pb.DecideResponse
-	err := stream.Send(request)
-	if err == nil {
-		response, err = stream.Recv()
-	}
-	answers := response.GetAnswers()
-	if err == nil && len(answers) != len(request.Questions) {
-		err = fmt.Errorf("the plugin gave %d answers to %d questions", len(answers), len(request.Questions))
-	}
-	if err != nil {
-		err = s.broke(err)
-	}
-	for _, asker := range batch {
-		if err == nil {
-			asker.answers, answers = answers[:len(asker.questions)], answers[len(asker.questions):]
-		}
-		asker.done <- err
-	}
-}
-
 func (s *session) cleanUp() {
 	defer close(s.closed)
-	s.child.family.Kill() // first: go-plugin's own Kill would wait most of a minute for a stopped process
-	if s.child.handshake != nil {
-		<-s.child.exited
-		_ = s.child.handshake.Close()
-		s.child.readers.Wait()
-	}
-	if s.client != nil {
-		s.client.Kill()
-	}
+	s.child.close() // first: go-plugin's own Kill would wait most of a minute for a stopped process
+	s.client.Kill()
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 )
 
@@ -19,7 +18,8 @@ const (
 
 func i32s(count int) []api.ValueType { return slices.Repeat([]api.ValueType{api.ValueTypeI32}, count) }
 
-func (l *Loader) checkContract(code wazero.CompiledModule) error {
+func (c *compiled) checkContract() error {
+	code := c.code
 	exports := code.ExportedFunctions()
 	for i, name := range [...]string{versionExport, bufferExport, attachExport, decideExport} {
 		export := exports[name]
@@ -38,8 +38,15 @@ func (l *Loader) checkContract(code wazero.CompiledModule) error {
 	}
 	for _, imported := range code.ImportedFunctions() {
 		from, name, _ := imported.Import()
-		if host := l.runtime.Module(from); host == nil || host.ExportedFunctionDefinitions()[name] == nil {
-			return fmt.Errorf("the module imports %.40q from %.40q, which the host does not offer: use only %s and %s", name, from, systemModule, networksModule)
+		var offered api.FunctionDefinition
+		if host := c.runtime.Module(from); host != nil {
+			offered = host.ExportedFunctionDefinitions()[name]
+		}
+		if offered == nil {
+			return fmt.Errorf("the module imports %.40q from %.40q, which the host does not offer: define it in the module, or see docs/wire-format.md for what it may import", name, from)
+		}
+		if !slices.Equal(imported.ParamTypes(), offered.ParamTypes()) || !slices.Equal(imported.ResultTypes(), offered.ResultTypes()) {
+			return fmt.Errorf("the module imports %.40q from %.40q with the wrong signature: define it in the module, or see docs/wire-format.md", name, from)
 		}
 	}
 	return nil

@@ -6,21 +6,16 @@
 package wasm
 
 import (
-	"context"
+	"bytes"
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"path/filepath"
-	"slices"
-	"sync"
-
-	"github.com/tetratelabs/wazero"
+	"sync/atomic"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/internal/shared"
 	"github.com/dugout-bots/dugout/runtime/pluginlog"
-	"github.com/dugout-bots/dugout/runtime/wasm/internal/meter"
 )
 
 // Limits of a guest. A unit of fuel is at most 64 instructions, 64 bytes moved,
@@ -30,8 +25,6 @@ const (
 	maxMemoryPages = 1024 // 64 MiB
 	decisionFuel   = 4_000_000
 	setupFuel      = 50_000_000
-
-	cachedModules = 24
 )
 
 // Options is what guests are given.
@@ -39,111 +32,71 @@ type Options struct {
 	Networks brain.Networks // may be nil
 	// CacheDir keeps compiled code between runs. With "" there is no cache.
 	CacheDir string
-	Log      *slog.Logger // receives what guests print
+	Log      *slog.Logger // receives what guests print; at the debug level, all of it
 }
 
 // Loader compiles each version of a plugin once. It is safe for concurrent use.
 type Loader struct {
 	options  Options
-	compiled shared.Set[*program]
-
-	start   sync.Once
-	runtime wazero.Runtime
-	err     error
+	versions shared.Versions
+	programs shared.Set[*program]
+	closed   atomic.Bool
 }
 
 // NewLoader returns a loader, which does nothing until the first Load.
 func NewLoader(options Options) *Loader { return &Loader{options: options} }
 
-func (l *Loader) startRuntime() {
-	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(maxMemoryPages)
-	if l.options.CacheDir != "" {
-		pruneCache(l.options.CacheDir)
-		// Without a usable cache, plugins only load more slowly.
-		if cache, err := wazero.NewCompilationCacheWithDir(l.options.CacheDir); err == nil {
-			config = config.WithCompilationCache(cache)
-		}
-	}
-	l.runtime = wazero.NewRuntimeWithConfig(context.Background(), config)
-	l.err = errors.Join(addSystem(l.runtime), addNetworks(l.runtime))
-}
-
-// pruneCache keeps the newest entries, because every rebuild of a plugin adds one.
-func pruneCache(dir string) {
-	paths, _ := filepath.Glob(filepath.Join(dir, "wazero-*", "*"))
-	ages := map[string]int64{}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			ages[path] = info.ModTime().Unix()
-		}
-	}
-	slices.SortFunc(paths, func(a, b string) int { return int(ages[b] - ages[a]) })
-	for _, path := range paths[min(len(paths), cachedModules):] {
-		_ = os.Remove(path)
-	}
-}
-
-// Load meters and compiles the module in a file, which may take seconds the first time.
+// Load adds fuel counting to the module in a file and compiles it, which may take seconds the first time.
 func (l *Loader) Load(path string) (brain.Module, error) {
+	if l.closed.Load() {
+		return nil, errors.New("the loader is closed")
+	}
 	if _, err := shared.Stat(path, maxModuleBytes); err != nil {
 		return nil, err
 	}
-	content, err := os.ReadFile(path)
+	version, err := l.versions.Of(path, maxModuleBytes)
 	if err != nil {
 		return nil, err
 	}
-	if l.start.Do(l.startRuntime); l.err != nil {
-		return nil, l.err
-	}
-	version := brain.ContentHash(content)
-	p, release, err := l.compiled.Acquire(version, func() (*program, error) {
-		code, err := l.compile(content)
-		return &program{l, code, version, pluginlog.New(l.options.Log, filepath.Base(path), version)}, err
-	})
+	held, err := l.programs.Acquire(version, func() (*program, error) { return l.newProgram(path, version) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return handle{p, release}, nil
+	return handle{held.Value, held.Release}, nil
 }
 
-func (l *Loader) compile(content []byte) (code wazero.CompiledModule, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the module could not be compiled: %v", cause)
-		}
-	}()
-	metered, err := meter.Instrument(content, setupFuel)
+func (l *Loader) newProgram(path, version string) (*program, error) {
+	var content bytes.Buffer
+	found, err := shared.Copy(&content, path, maxModuleBytes)
 	if err != nil {
 		return nil, err
 	}
-	if code, err = l.runtime.CompileModule(context.Background(), metered); err != nil {
-		return nil, fmt.Errorf("the module is not valid, or wants more than %d MiB of memory: %w", maxMemoryPages/16, err)
+	if found != version {
+		return nil, fmt.Errorf("%w: %w", brain.ErrHost, shared.ErrChanged)
 	}
-	if err := l.checkContract(code); err != nil {
-		return nil, errors.Join(err, code.Close(context.Background()))
+	code, err := compile(content.Bytes(), l.options.CacheDir)
+	if err != nil {
+		return nil, err
 	}
-	return code, nil
+	return &program{code, l.options.Networks, version, pluginlog.New(l.options.Log, filepath.Base(path), version)}, nil
 }
 
-// Close frees the runtime. Close every module first.
+// Close refuses further loads. Close every module first.
 func (l *Loader) Close() error {
-	if l.start.Do(func() { l.err = errors.New("the loader is closed") }); l.runtime == nil {
-		return nil
-	}
-	return l.runtime.Close(context.Background())
+	l.closed.Store(true)
+	return nil
 }
 
 // program is one compiled version.
 type program struct {
-	loader  *Loader
-	code    wazero.CompiledModule
-	version string
-	output  *pluginlog.Writer
+	*compiled
+	networks brain.Networks
+	version  string
+	output   *pluginlog.Writer
 }
 
 func (p *program) Loader() brain.Loader { return brain.Wazero }
 func (p *program) Version() string      { return p.version }
-func (p *program) Close() error         { return p.code.Close(context.Background()) }
 
 type handle struct {
 	*program

@@ -34,9 +34,10 @@ const (
 type inference struct {
 	attaching int    // the seat being attached, or −1
 	weights   string // its option: the guest itself never names a file
+	openErr   error  // of the last network that it asked for
 	networks  [game.MaxCars][]brain.Network
 
-	input, output        []float32
+	inputs, outputs      []float32
 	entered              time.Time
 	observing, inferring time.Duration
 }
@@ -67,7 +68,8 @@ func openNetwork(ctx context.Context, module api.Module, stack []uint64) {
 	g.burn(module, hostCallFuel)
 	name, reply := view(module, stack[0], min(uint64(uint32(stack[1])), brain.MaxNameBytes), 1), view(module, stack[2], stack[3], 1)
 	message, handle := []byte(nil), int32(-1)
-	if network, err := g.open(module, string(name)); err != nil {
+	network, err := g.open(module, string(name))
+	if err != nil {
 		message = wire.AppendError(nil, err)
 	} else {
 		message, handle = wire.AppendNetworkInfo(nil, network.Info()), int32(len(g.networks[g.attaching])*game.MaxCars+g.attaching)
@@ -82,13 +84,15 @@ func (g *guest) open(module api.Module, model string) (brain.Network, error) {
 		panic(errors.New("a network may be opened only while a brain is attached"))
 	}
 	g.burn(module, openFuel)
-	if g.program.loader.options.Networks == nil {
+	if g.program.networks == nil {
 		return nil, errors.New("this host runs no networks")
 	}
 	if len(g.networks[g.attaching]) >= maxNetworksPerSeat {
 		return nil, errors.New("a brain may open at most four networks")
 	}
-	return g.program.loader.options.Networks.Open(model, g.weights)
+	network, err := g.program.networks.Open(model, g.weights)
+	g.openErr = err
+	return network, err
 }
 
 // infer is network_infer(handle, input, inputs, output, outputs) → 0, or 1 if they do not fit the network.
@@ -97,7 +101,8 @@ func infer(ctx context.Context, module api.Module, stack []uint64) {
 	g.burn(module, hostCallFuel)
 	seat, index := uint32(stack[0])%game.MaxCars, uint32(stack[0])/game.MaxCars
 	input, output := view(module, stack[1], stack[2], 4), view(module, stack[3], stack[4], 4)
-	if stack[0] = 1; index >= uint32(len(g.networks[seat])) {
+	stack[0] = 1
+	if index >= uint32(len(g.networks[seat])) {
 		return
 	}
 	network := g.networks[seat][index]
@@ -106,17 +111,18 @@ func infer(ctx context.Context, module api.Module, stack []uint64) {
 		return
 	}
 	g.burn(module, int64(info.MultiplyAdds/multiplyAddsPerFuel))
-	g.input, g.output = slices.Grow(g.input[:0], len(input)/4)[:len(input)/4], slices.Grow(g.output[:0], info.Outputs)[:info.Outputs]
-	for i := range g.input {
+	g.inputs, g.outputs = slices.Grow(g.inputs[:0], len(input)/4)[:len(input)/4], slices.Grow(g.outputs[:0], info.Outputs)[:info.Outputs]
+	for i := range g.inputs {
 		x := math.Float32frombits(binary.LittleEndian.Uint32(input[4*i:]))
-		if g.input[i] = 0; game.Abs(x) >= smallestInput {
-			g.input[i] = game.Clamp(x, -largestInput, largestInput)
+		g.inputs[i] = 0
+		if game.Abs(x) >= smallestInput {
+			g.inputs[i] = game.Clamp(x, -largestInput, largestInput)
 		}
 	}
-	if network.Infer(g.input, g.output) != nil {
+	if err := network.Infer(g.inputs, g.outputs); err != nil {
 		return
 	}
-	for i, x := range g.output {
+	for i, x := range g.outputs {
 		binary.LittleEndian.PutUint32(output[4*i:], math.Float32bits(x))
 	}
 	stack[0] = 0

@@ -28,6 +28,14 @@ type system struct {
 	rand        game.Rand
 }
 
+// readClock returns nanoseconds.
+func (s *system) readClock() uint64 {
+	s.nanoseconds += 1e6
+	return s.nanoseconds
+}
+
+const fuelPerPrintedByte = 8
+
 type systemCall func(g *guest, module api.Module, args []uint64) uint64
 
 var systemCalls = map[string]systemCall{
@@ -35,8 +43,7 @@ var systemCalls = map[string]systemCall{
 	"args_get": succeed, "environ_get": succeed, "sched_yield": succeed,
 	"fd_prestat_get": noFile, "fd_fdstat_get": noFile, "fd_close": noFile, "fd_read": noFile, "fd_seek": noFile,
 	"clock_time_get": func(g *guest, module api.Module, args []uint64) uint64 {
-		g.nanoseconds += 1e6
-		binary.LittleEndian.PutUint64(view(module, args[2], 1, 8), g.nanoseconds)
+		binary.LittleEndian.PutUint64(view(module, args[2], 1, 8), g.readClock())
 		return success
 	},
 	"poll_oneoff": func(_ *guest, module api.Module, args []uint64) uint64 { // a sleep ends at once
@@ -70,12 +77,11 @@ func write(g *guest, module api.Module, args []uint64) uint64 {
 	if descriptor := uint32(args[0]); descriptor != 1 && descriptor != 2 {
 		return badDescriptor
 	}
-	const fuelPerByte = 8
 	var total uint32
 	for vectors := view(module, args[1], args[2], 8); len(vectors) > 0; vectors = vectors[8:] {
 		text := view(module, uint64(binary.LittleEndian.Uint32(vectors)), uint64(binary.LittleEndian.Uint32(vectors[4:])), 1)
-		g.burn(module, hostCallFuel+fuelPerByte*int64(len(text)))
-		_, _ = g.program.output.Write(text)
+		g.burn(module, hostCallFuel+fuelPerPrintedByte*int64(len(text)))
+		_, _ = g.output.Write(text)
 		total += uint32(len(text))
 	}
 	binary.LittleEndian.PutUint32(view(module, args[3], 1, 4), total)
@@ -95,7 +101,8 @@ func addSystem(runtime wazero.Runtime) error {
 		call := systemCalls[name]
 		builder.NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(func(ctx context.Context, module api.Module, stack []uint64) {
 			g, result := guestOf(ctx), uint64(notSupported)
-			if g.burn(module, hostCallFuel); call != nil {
+			g.burn(module, hostCallFuel)
+			if call != nil {
 				result = call(g, module, stack)
 			}
 			stack[0] = result

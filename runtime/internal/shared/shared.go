@@ -2,63 +2,80 @@
 package shared
 
 import (
-	"fmt"
 	"io"
-	"os"
 	"sync"
 )
 
-// Set holds values by version. Its zero value is ready.
+// Set holds values by key. Making or closing one value holds up no other. Its zero value is ready.
 type Set[T io.Closer] struct {
 	mu      sync.Mutex
 	entries map[string]*entry[T]
 }
 
 type entry[T io.Closer] struct {
-	value   T
+	get     func() (T, error) // makes the value on its first call
 	handles int
 }
 
-// Acquire returns the value of a version, making it if there is none. The last release closes it.
-func (s *Set[T]) Acquire(version string, create func() (T, error)) (value T, release func() error, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	e := s.entries[version]
-	if e == nil {
-		if value, err = create(); err != nil {
-			return value, nil, err
-		}
-		if e = (&entry[T]{value: value}); s.entries == nil {
-			s.entries = map[string]*entry[T]{}
-		}
-		s.entries[version] = e
-	}
-	e.handles++
-	return e.value, sync.OnceValue(func() error {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if e.handles--; e.handles > 0 {
-			return nil
-		}
-		delete(s.entries, version)
-		return e.value.Close()
-	}), nil
+// Handle is one use of a value.
+type Handle[T io.Closer] struct {
+	Value T
+	// Release gives up the handle. The last release closes the value.
+	Release func() error
+	// Retire makes later calls of Acquire create a new value.
+	Retire func()
 }
 
-// Stat checks that a plugin's file is an ordinary one of a size from 1 to maxBytes.
-func Stat(path string, maxBytes int64) (os.FileInfo, error) {
-	info, err := os.Stat(path)
-	switch {
-	case os.IsNotExist(err):
-		return nil, fmt.Errorf("there is no plugin %s: check the path, or build it first: %w", path, os.ErrNotExist)
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a file: give the path of a built plugin", path)
-	case info.Size() == 0:
-		return nil, fmt.Errorf("%s is empty: build it again", path)
-	case info.Size() > maxBytes:
-		return nil, fmt.Errorf("%s is larger than a plugin's limit of %d MiB", path, maxBytes>>20)
+// Acquire returns a handle on the value of a key, making it if there is none.
+// Callers that arrive while it is being made share the result, even an error.
+func (s *Set[T]) Acquire(key string, create func() (T, error)) (Handle[T], error) {
+	e := s.hold(key, create)
+	retire := func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.remove(key, e)
 	}
-	return info, nil
+	value, err := e.get()
+	if err != nil {
+		retire()
+		return Handle[T]{}, err
+	}
+	release := sync.OnceValue(func() error {
+		last := s.drop(key, e)
+		if !last {
+			return nil
+		}
+		return value.Close()
+	})
+	return Handle[T]{Value: value, Release: release, Retire: retire}, nil
+}
+
+func (s *Set[T]) hold(key string, create func() (T, error)) *entry[T] {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.entries == nil {
+		s.entries = map[string]*entry[T]{}
+	}
+	if s.entries[key] == nil {
+		s.entries[key] = &entry[T]{get: sync.OnceValues(create)}
+	}
+	s.entries[key].handles++
+	return s.entries[key]
+}
+
+func (s *Set[T]) drop(key string, e *entry[T]) (last bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e.handles--
+	if e.handles == 0 {
+		s.remove(key, e)
+	}
+	return e.handles == 0
+}
+
+// remove leaves a newer entry with the same key alone.
+func (s *Set[T]) remove(key string, e *entry[T]) {
+	if s.entries[key] == e {
+		delete(s.entries, key)
+	}
 }

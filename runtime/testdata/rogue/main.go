@@ -1,5 +1,6 @@
 // Command rogue is a plugin for tests. It drives well, but for the one second
-// from tick 480 it does the harm that its option sin names.
+// from tick 480 it does the harm that its option sin names. With the option say it
+// prints in each decision, and with gate, seat 1 waits for a file to be removed.
 package main
 
 import (
@@ -43,7 +44,21 @@ func tree(depth int) int {
 	return tree(depth-1) + tree(depth-1)
 }
 
+// waitAt makes a file, and returns once it has been removed.
+func waitAt(gate string) {
+	for err := os.WriteFile(gate, nil, 0o600); err == nil; _, err = os.Stat(gate) {
+		time.Sleep(time.Millisecond)
+	}
+}
+
 func (r *rogue) Decide(obs *brain.Observation) game.Controls {
+	if r.setup.Options["say"] != "" {
+		fmt.Println("out", obs.Seat, obs.State.Tick)
+		fmt.Fprint(os.Stderr, "err ", obs.Seat, " ", obs.State.Tick)
+	}
+	if gate := r.setup.Options["gate"]; gate != "" && obs.Seat == 1 {
+		waitAt(gate)
+	}
 	for obs.State.Tick >= 480 && obs.State.Tick < 600 && r.setup.Options["sin"] != "" {
 		switch r.setup.Options["sin"] {
 		case "tree":
@@ -59,6 +74,9 @@ func (r *rogue) Decide(obs *brain.Observation) game.Controls {
 			r.work = time.Now().Second()
 		case "hog":
 			r.hoard = append(r.hoard, make([]byte, 100<<20))
+		case "elsewhere":
+			go func() { panic("on another goroutine") }()
+			time.Sleep(time.Minute)
 		case "trap":
 			panic("on purpose")
 		case "nan":

@@ -31,12 +31,13 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// One process serves every lobby. The host numbers each lobby's set of brains as
+// One process serves many lobbies. The host numbers each lobby's set of brains as
 // an instance, and calls for one instance never overlap.
 type BrainsClient interface {
 	// Puts a fresh brain in a seat. The first call with a number starts that instance.
 	Attach(ctx context.Context, in *AttachRequest, opts ...grpc.CallOption) (*AttachResponse, error)
-	// Each request holds every observation that is waiting, and gets one response.
+	// Each request holds one instance's observations, and gets one response. The
+	// host opens another stream when every open one is waiting for a response.
 	Decide(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DecideRequest, DecideResponse], error)
 	// Ends an instance.
 	Release(ctx context.Context, in *ReleaseRequest, opts ...grpc.CallOption) (*ReleaseResponse, error)
@@ -87,12 +88,13 @@ func (c *brainsClient) Release(ctx context.Context, in *ReleaseRequest, opts ...
 // All implementations must embed UnimplementedBrainsServer
 // for forward compatibility.
 //
-// One process serves every lobby. The host numbers each lobby's set of brains as
+// One process serves many lobbies. The host numbers each lobby's set of brains as
 // an instance, and calls for one instance never overlap.
 type BrainsServer interface {
 	// Puts a fresh brain in a seat. The first call with a number starts that instance.
 	Attach(context.Context, *AttachRequest) (*AttachResponse, error)
-	// Each request holds every observation that is waiting, and gets one response.
+	// Each request holds one instance's observations, and gets one response. The
+	// host opens another stream when every open one is waiting for a response.
 	Decide(grpc.BidiStreamingServer[DecideRequest, DecideResponse]) error
 	// Ends an instance.
 	Release(context.Context, *ReleaseRequest) (*ReleaseResponse, error)

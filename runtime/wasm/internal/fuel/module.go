@@ -1,10 +1,10 @@
-// Package meter rewrites a WebAssembly module so that it counts its own work.
+// Package fuel rewrites a WebAssembly module so that it counts its own work.
 //
 // The module then traps at the same instruction on every machine when its fuel
 // or its call depth is spent, and leaves to Go often enough that it never holds
 // up the garbage collector. Everything added goes at the end of its index space,
 // so nothing is renumbered.
-package meter
+package fuel
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 	"errors"
 )
 
-// The globals that a metered module exports, all of type i64.
+// The globals that an instrumented module exports, all of type i64.
 const (
 	// Reserve is the fuel left. It is negative once it has run out.
 	Reserve = "dugout:reserve"
@@ -59,6 +59,7 @@ var (
 type module struct {
 	sections                  [dataCountSection + 1][]byte
 	types, functions, globals uint32
+	names                     []byte // the custom section that names the functions
 }
 
 // The added globals, after the module's own.
@@ -69,7 +70,7 @@ const (
 	lengthGlobal // holds a bulk operation's length while it is charged
 )
 
-// Instrument returns the metered module. Its start function may burn startFuel.
+// Instrument returns the module with fuel counting added. Its start function may burn startFuel.
 func Instrument(binaryModule []byte, startFuel int64) ([]byte, error) {
 	m, err := split(binaryModule)
 	if err != nil {
@@ -80,7 +81,8 @@ func Instrument(binaryModule []byte, startFuel int64) ([]byte, error) {
 			continue
 		}
 		r := &reader{rest: m.sections[id]}
-		if m.read(id, r); len(r.rest) > 0 {
+		m.read(id, r)
+		if len(r.rest) > 0 {
 			r.fail(errTruncated)
 		}
 		if r.err != nil {
@@ -93,12 +95,15 @@ func Instrument(binaryModule []byte, startFuel int64) ([]byte, error) {
 	if len(m.sections[memorySection]) < 2 {
 		return nil, errors.New(`the module has no memory: it must define one and export it as "memory"`)
 	}
-	m.addMeter(startFuel)
+	m.addCounters(startFuel)
 	out := bytes.Clone(header)
 	for _, id := range sectionOrder {
 		if body := m.sections[id]; body != nil {
 			out = appendSized(append(out, id), body)
 		}
+	}
+	if m.names != nil {
+		out = appendSized(append(out, customSection), m.names)
 	}
 	return out, nil
 }
@@ -107,7 +112,7 @@ func appendSized(out, body []byte) []byte {
 	return append(binary.AppendUvarint(out, uint64(len(body))), body...)
 }
 
-// split drops the custom sections, which would no longer be true.
+// split keeps only the functions' names from the custom sections. The rest would no longer be true.
 func split(binaryModule []byte) (*module, error) {
 	if !bytes.HasPrefix(binaryModule, header) {
 		if bytes.HasPrefix(binaryModule, header[:4]) && len(binaryModule) >= len(header) {
@@ -117,8 +122,12 @@ func split(binaryModule []byte) (*module, error) {
 	}
 	m, r := &module{}, &reader{rest: binaryModule[len(header):]}
 	for len(r.rest) > 0 {
-		switch id, body := r.byte(), r.bytes(); {
+		id, body := r.byte(), r.bytes()
+		switch {
 		case id == customSection:
+			if m.names == nil {
+				m.names = functionNames(body)
+			}
 		case id > dataCountSection:
 			r.refuse("the module has a section of kind %d, from beyond WebAssembly 2.0: build it without exceptions or threads", id)
 		case m.sections[id] != nil:
@@ -136,7 +145,8 @@ func (m *module) read(id byte, r *reader) {
 	switch id {
 	case typeSection:
 		m.types = r.each(func() {
-			if r.byte() != 0x60 {
+			form := r.byte()
+			if form != 0x60 {
 				r.refuse("the module uses garbage-collected types, from beyond WebAssembly 2.0")
 			}
 			r.bytes()
@@ -144,7 +154,8 @@ func (m *module) read(id byte, r *reader) {
 		})
 	case importSection:
 		m.functions += r.each(func() {
-			if from, name := r.bytes(), r.bytes(); r.byte() != 0 {
+			from, name, kind := r.bytes(), r.bytes(), r.byte()
+			if kind != 0 {
 				r.refuse("the module imports %.40q from %.40q, which is not a function: it must define its own memory, tables and globals", name, from)
 			}
 			r.u32()
@@ -155,7 +166,8 @@ func (m *module) read(id byte, r *reader) {
 		var entries uint64
 		r.each(func() {
 			r.byte()
-			if entries += uint64(limits(r)); entries > maxTableEntries {
+			entries += uint64(limits(r))
+			if entries > maxTableEntries {
 				r.refuse("the module's tables have more than %d entries", maxTableEntries)
 			}
 		})
@@ -187,7 +199,7 @@ func (m *module) read(id byte, r *reader) {
 		})
 	case codeSection:
 		var bodies []byte
-		count := r.each(func() { bodies = appendSized(bodies, m.meterFunction(r)) })
+		count := r.each(func() { bodies = appendSized(bodies, m.instrumentFunction(r)) })
 		m.sections[id] = append(binary.AppendUvarint(nil, uint64(count)), bodies...)
 	default:
 		index()
@@ -239,7 +251,7 @@ func (m *module) add(id byte, entries ...[]byte) {
 	m.sections[id] = append(section, bytes.Join(entries, nil)...)
 }
 
-func (m *module) addMeter(startFuel int64) {
+func (m *module) addCounters(startFuel int64) {
 	const i32, i64, mutable, globalExport = 0x7f, 0x7e, 1, 3
 	global := func(value int64) []byte { return append(appendSigned([]byte{i64, mutable, opI64Const}, value), opEnd) }
 	export := func(name string, which uint32) []byte {

@@ -1,4 +1,4 @@
-package meter
+package fuel
 
 const (
 	opUnreachable  = 0x00

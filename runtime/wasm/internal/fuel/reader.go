@@ -1,4 +1,4 @@
-package meter
+package fuel
 
 import (
 	"errors"
@@ -33,7 +33,8 @@ func (r *reader) take(n uint32) []byte {
 }
 
 func (r *reader) byte() byte {
-	if taken := r.take(1); taken != nil {
+	taken := r.take(1)
+	if taken != nil {
 		return taken[0]
 	}
 	return 0
@@ -43,7 +44,8 @@ func (r *reader) byte() byte {
 func (r *reader) leb(maxBytes int) (value uint32) {
 	for i := range maxBytes {
 		b := r.byte()
-		if value |= uint32(uint64(b&0x7f) << (7 * i)); b < 0x80 {
+		value |= uint32(uint64(b&0x7f) << (7 * i))
+		if b < 0x80 {
 			return value
 		}
 	}
@@ -58,7 +60,8 @@ func (r *reader) bytes() []byte { return r.take(r.u32()) }
 // each reads a vector. No element is empty, so a count beyond the bytes left is
 // false: it is refused here, before wazero would allocate for it.
 func (r *reader) each(element func()) (count uint32) {
-	if count = r.u32(); uint64(count) > uint64(len(r.rest)) {
+	count = r.u32()
+	if uint64(count) > uint64(len(r.rest)) {
 		r.fail(errTruncated)
 	}
 	for i := uint32(0); i < count && r.err == nil; i++ {

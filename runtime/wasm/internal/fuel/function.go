@@ -1,4 +1,4 @@
-package meter
+package fuel
 
 import "encoding/binary"
 
@@ -86,12 +86,13 @@ func (m *module) refuelFunction() []byte {
 	return c.out
 }
 
-func (m *module) meterFunction(section *reader) []byte {
+func (m *module) instrumentFunction(section *reader) []byte {
 	body := section.bytes()
 	r := &reader{rest: body}
 	var locals int64
 	r.each(func() {
-		if locals += int64(r.u32()); locals > maxLocals {
+		locals += int64(r.u32())
+		if locals > maxLocals {
 			r.refuse("a function has more than %d locals", maxLocals)
 		}
 		r.byte()
@@ -167,7 +168,8 @@ func (c *code) instruction(r *reader, room int64) {
 		c.labels = append(c.labels, 0)
 		c.charge(1)
 	case opElse, opEnd:
-		if c.jump(r, 0); op == opEnd {
+		c.jump(r, 0)
+		if op == opEnd {
 			c.unpaid, c.labels = c.labels[len(c.labels)-1], c.labels[:len(c.labels)-1]
 		} else {
 			c.unpaid = c.labels[len(c.labels)-1]

@@ -1,0 +1,14 @@
+//go:build !unix
+
+package filestamp
+
+import "os"
+
+// Of returns the present stamp of a path, following symbolic links.
+func Of(path string) Stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Stamp{}
+	}
+	return Stamp{size: info.Size(), modified: info.ModTime().UnixNano(), changed: info.ModTime().UnixNano()}
+}

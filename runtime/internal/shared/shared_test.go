@@ -1,0 +1,73 @@
+package shared_test
+
+import (
+	"errors"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/filestamp"
+	"github.com/dugout-bots/dugout/runtime/internal/shared"
+	"github.com/dugout-bots/dugout/runtime/testdata/kit"
+)
+
+type closer func() error
+
+func (c closer) Close() error { return c() }
+
+func quick() (io.Closer, error) { return io.NopCloser(nil), nil }
+
+func TestASlowValueHoldsUpNoOther(t *testing.T) {
+	var set shared.Set[io.Closer]
+	var users sync.WaitGroup
+	var made atomic.Int32
+	reached, proceed, handles := make(chan struct{}), make(chan struct{}), make(chan shared.Handle[io.Closer], 1)
+	pause := func() error {
+		reached <- struct{}{}
+		<-proceed
+		return nil
+	}
+	slow := func() (io.Closer, error) {
+		made.Add(1)
+		return closer(pause), pause()
+	}
+	useAnotherMeanwhile := func() {
+		<-reached
+		kit.OK(t, kit.Must(set.Acquire("quick", quick))(t).Release())
+		proceed <- struct{}{}
+	}
+	go func() {
+		first, _ := set.Acquire("slow", slow)
+		handles <- first
+	}()
+	useAnotherMeanwhile()
+	first := <-handles
+	kit.OK(t, kit.Must(set.Acquire("slow", slow))(t).Release())
+	kit.Equal(t, "values made", made.Load(), 1)
+	users.Go(func() { _ = first.Release() })
+	useAnotherMeanwhile()
+	users.Wait()
+}
+
+func TestAFailureIsNotRemembered(t *testing.T) {
+	var set shared.Set[io.Closer]
+	_, err := set.Acquire("key", func() (io.Closer, error) { return nil, errors.New("the disk is full") })
+	kit.Refused(t, err, "full")
+	kit.Must(set.Acquire("key", quick))(t)
+}
+
+func TestAVersionFollowsARewriteOfTheSameSizeAndTime(t *testing.T) {
+	var versions shared.Versions
+	dir := t.TempDir()
+	for _, content := range []string{"one", "two", "one"} {
+		path := kit.Write(t, dir, "bot", content)
+		kit.OK(t, os.Chtimes(path, time.Unix(1, 0), time.Unix(1, 0)))
+		kit.Equal(t, "the version at once", kit.Must(versions.Of(path, 100))(t), brain.ContentHash([]byte(content)))
+		kit.Eventually(t, "a settled file", func() bool { return filestamp.Of(path).Settled() })
+		kit.Equal(t, "the version later", kit.Must(versions.Of(path, 100))(t), brain.ContentHash([]byte(content)))
+	}
+}
