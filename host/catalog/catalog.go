@@ -16,9 +16,9 @@ import (
 	"github.com/dugout-bots/dugout/plugins/builtin"
 	"github.com/dugout-bots/dugout/plugins/models"
 	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/filestamp"
 	"github.com/dugout-bots/dugout/runtime/process"
 	"github.com/dugout-bots/dugout/runtime/seats"
-	"github.com/dugout-bots/dugout/runtime/text"
 	"github.com/dugout-bots/dugout/runtime/wasm"
 )
 
@@ -37,20 +37,22 @@ type Catalog struct {
 	Models *models.Store
 	Ladder ladder.Table
 
-	plugins     string
-	brains      brain.Registry
-	local       brain.Module
-	guests      *wasm.Loader
-	processes   *process.Loader
-	log         *slog.Logger
-	ladderBrain brain.Spec
-	notices     sync.Map // of those logged
-	files       watcher
+	plugins, weights *publicNames
+	brains           brain.Registry
+	local            brain.Module
+	guests           *wasm.Loader
+	processes        *process.Loader
+	log              *slog.Logger
+	ladderBrain      brain.Spec
+	notices          sync.Map // of those logged
+	files            watcher
 }
 
 // New returns a catalog. Close it after everything that it has loaded.
 func New(options Options) *Catalog {
-	c := &Catalog{Models: models.NewStore(options.Models), brains: builtin.Brains(), log: options.Log, plugins: options.Plugins}
+	c := &Catalog{Models: models.NewStore(options.Models), brains: builtin.Brains(), log: options.Log}
+	c.plugins, c.weights = newPublicNames("./", options.Plugins), newPublicNames("", c.Models.Dir(), options.Plugins)
+	c.files.files, c.files.loaded = map[string]*watchedFile{}, map[string]filestamp.Stamp{}
 	c.Ladder, c.ladderBrain = ladder.For(cmp.Or(options.LadderBrain.Name, ladder.Model)), options.LadderBrain
 	if options.Ladder != nil {
 		c.Ladder = *options.Ladder
@@ -81,7 +83,8 @@ func New(options Options) *Catalog {
 func buildVersion() string {
 	start := make([]byte, 64<<10)
 	path, _ := os.Executable() // without it, every build has the same version
-	if program, err := os.Open(path); err == nil {
+	program, err := os.Open(path)
+	if err == nil {
 		_, _ = io.ReadFull(program, start)
 		_ = program.Close()
 	}
@@ -102,41 +105,17 @@ func IsRLBot(spec brain.Spec) bool {
 	return spec.IsPath() && strings.EqualFold(filepath.Ext(spec.Name), ".toml")
 }
 
-// Check returns the error that a spec's name has in store, without loading anything.
-func (c *Catalog) Check(spec brain.Spec) error {
-	if tier, ok := strings.CutPrefix(spec.Name, "tier="); ok {
-		if _, err := ladder.Parse(tier); err != nil {
-			return err
-		}
-		_, _, err := c.Tiers(spec.Options["brain"])
-		return err
-	}
-	if spec.IsPath() {
-		if _, err := os.Stat(spec.Name); err != nil {
-			return fmt.Errorf("there is no plugin or bot %s: check the path, or build it first", spec.Name)
-		}
-		return nil
-	}
-	if c.brains[spec.Name] != nil {
-		return nil
-	}
-	err := text.Unknown("brain", spec.Name, c.Names())
-	if _, statErr := os.Stat(spec.Name); statErr == nil {
-		return fmt.Errorf("%w; for the file, write ./%s", err, spec.Name)
-	}
-	return err
-}
-
 // Load returns the assignment of a spec to a seat, in a team of the given size.
 func (c *Catalog) Load(seat int, spec brain.Spec, teamSize int) (a seats.Assignment, err error) {
 	if err := c.Check(spec); err != nil {
 		return a, err
 	}
-	label := c.label(spec)
+	label := c.Label(spec)
 	if name, isTier := strings.CutPrefix(spec.Name, "tier="); isTier {
 		tier, _ := ladder.Parse(name)
-		label = c.label(brain.Spec{Name: tier.Spec(), Options: spec.Options})
-		if spec, err = c.resolveTier(tier, spec.Options, teamSize); err != nil {
+		label = c.Label(brain.Spec{Name: tier.Spec(), Options: spec.Options})
+		spec, err = c.resolveTier(tier, spec.Options, teamSize)
+		if err != nil {
 			return a, err
 		}
 	}
@@ -149,10 +128,16 @@ func (c *Catalog) Load(seat int, spec brain.Spec, teamSize int) (a seats.Assignm
 		err = fmt.Errorf("%s: the option brain is only for a plugin that has several", spec)
 	case !spec.IsPath():
 		a.Spec.Options["brain"] = spec.Name
-	case strings.EqualFold(filepath.Ext(spec.Name), ".wasm"):
-		a.Module, err = c.guests.Load(spec.Name)
 	default:
-		a.Module, err = c.processes.Load(spec.Name)
+		a.Module, err = c.loadPlugin(spec.Name)
 	}
 	return a, err
+}
+
+func (c *Catalog) loadPlugin(path string) (brain.Module, error) {
+	c.files.noteLoad(path)
+	if strings.EqualFold(filepath.Ext(path), ".wasm") {
+		return c.guests.Load(path)
+	}
+	return c.processes.Load(path)
 }

@@ -4,72 +4,68 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
 
-// Confine reads a spec that came over the network. A plugin must be in the
-// plugins folder, and weights there or among the models.
+// Confine reads a spec that came over the network. A plugin must be in the plugins folder,
+// and weights there or among the models, unless the operator has seated that very file.
+// So it accepts whatever Label gives.
 func (c *Catalog) Confine(written string) (brain.Spec, error) {
 	spec, err := brain.ParseSpec(written)
 	if err != nil {
 		return spec, err
 	}
-	if spec.IsPath() {
-		if c.plugins == "" {
-			return spec, errors.New("this server loads no plugins: start it with --plugins DIR")
-		}
-		if spec.Name, err = inside(spec.Name, c.plugins); err != nil {
-			return spec, err
-		}
+	switch {
+	case strings.HasPrefix(spec.Name, "tier="):
+	case spec.IsPath():
+		spec.Name, err = c.plugins.resolve(spec.Name)
+	default:
+		err = c.checkName(spec.Name, c.plugins.folders...)
+	}
+	if err != nil {
+		return spec, err
 	}
 	if weights := spec.Options["weights"]; weights != "" {
-		if spec.Options["weights"], err = inside(weights, c.Models.Dir(), c.plugins); err != nil {
-			return spec, err
-		}
+		spec.Options["weights"], err = c.weights.resolve(weights)
+	}
+	if err != nil {
+		return spec, err
 	}
 	return spec, c.Check(spec)
 }
 
-// label gives a spec as Confine would take it, so that viewers do not learn the server's paths.
-func (c *Catalog) label(spec brain.Spec) string {
-	shorten := func(path, prefix string, dirs ...string) string {
-		for _, dir := range dirs {
-			if root, err := filepath.Abs(dir); err == nil && dir != "" {
-				if within, ok := strings.CutPrefix(path, root+string(filepath.Separator)); ok {
-					return prefix + filepath.ToSlash(within)
-				}
-			}
-		}
-		return path
-	}
-	shown := brain.Spec{Name: shorten(spec.Name, "./", c.plugins), Options: maps.Clone(spec.Options)}
-	if weights := spec.Options["weights"]; weights != "" {
-		shown.Options["weights"] = shorten(weights, "", c.Models.Dir(), c.plugins)
-	}
-	return shown.String()
-}
-
 // inside returns the path of name in the first folder that has it. No absolute
 // path, "..", or symbolic link may lead out, not even from within a named folder.
-func inside(name string, dirs ...string) (string, error) {
+func inside(name string, dirs []string) (string, error) {
+	if len(dirs) == 0 {
+		return "", errors.New("this server loads no plugins: start it with --plugins DIR")
+	}
 	if !filepath.IsLocal(name) {
 		return "", fmt.Errorf("%q is outside the server's folders: give a relative path without \"..\"", name)
 	}
 	for _, dir := range dirs {
-		if _, err := os.Lstat(filepath.Join(dir, name)); dir == "" || err != nil {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		if err != nil && !IsHostFault(err) {
 			continue
 		}
-		if err := staysIn(dir, filepath.ToSlash(filepath.Clean(name))); err != nil {
-			return "", fmt.Errorf("%q leads outside the server's folders, or cannot be read", name)
+		if err == nil {
+			err = staysIn(dir, filepath.ToSlash(filepath.Clean(name)))
+		}
+		if cause, fromSystem := errors.AsType[syscall.Errno](err); fromSystem { // without the server's path
+			return "", fmt.Errorf("%q cannot be read: %w", name, cause)
+		}
+		if err != nil {
+			return "", fmt.Errorf("%q leads outside the server's folders", name)
 		}
 		return filepath.Abs(filepath.Join(dir, name))
 	}
-	return "", fmt.Errorf("there is no %q in the server's folders", name)
+	return "", fmt.Errorf("there is no %q in the server's folders%s", name, quotingHint(name, dirs...))
 }
 
 func staysIn(dir, name string) error {
@@ -84,4 +80,12 @@ func staysIn(dir, name string) error {
 		}
 		return err
 	})
+}
+
+var hostFaults = []error{brain.ErrHost, syscall.EMFILE, syscall.ENFILE, syscall.ENOSPC, syscall.EDQUOT, syscall.ENOMEM, syscall.EAGAIN, syscall.EIO}
+
+// IsHostFault reports whether an error from confining, loading or starting a brain is the machine's rather
+// than the spec's, as with a full disk or no free file descriptor. The same request may succeed later.
+func IsHostFault(err error) bool {
+	return slices.ContainsFunc(hostFaults, func(fault error) bool { return errors.Is(err, fault) })
 }

@@ -17,11 +17,13 @@ func (c *Catalog) OpenSolo(spec brain.Spec) (*Solo, error) {
 		return nil, err
 	}
 	solo := &Solo{Module: loaded.Module, Options: loaded.Spec.Options}
-	if solo.Instance, err = loaded.Module.Open(); err != nil {
+	solo.Instance, err = loaded.Module.Open()
+	if err != nil {
 		_ = loaded.Module.Close()
 		return nil, err
 	}
-	if solo.Info, err = solo.Instance.Attach(0, solo.Options); err == nil {
+	solo.Info, err = solo.Instance.Attach(0, solo.Options)
+	if err == nil {
 		solo.Info, err = spec.Apply(solo.Info)
 	}
 	if err != nil {

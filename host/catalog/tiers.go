@@ -65,9 +65,10 @@ func (c *Catalog) resolveTier(tier ladder.Tier, options brain.Options, teamSize 
 	}
 	shipped := spec.Name == ladder.Model || spec.Name == ladder.OwnModel && spec.Options["weights"] == ""
 	if borrowed := ladder.For(ladder.OwnModel); !shipped && borrowed.Beta(0, teamSize) == betas.Beta(0, teamSize) {
-		if _, repeated := c.notices.LoadOrStore(spec.Name, true); !repeated {
+		_, repeated := c.notices.LoadOrStore(spec.Name, true)
+		if !repeated {
 			c.log.Warn("these tiers are not calibrated, so their ratings do not hold: run `dugout ladder calibrate --brain SPEC`",
-				"brain", c.label(behind), "team_size", teamSize)
+				"brain", behind.String(), "team_size", teamSize)
 		}
 	}
 	return spec, nil

@@ -1,94 +1,124 @@
 package catalog
 
 import (
-	"path/filepath"
 	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
+	"github.com/dugout-bots/dugout/runtime/filestamp"
 )
 
-// quietTime without a write is taken to mean that a file is complete. One that is
-// not fails to load, and is tried again after its next write.
-const quietTime = 250 * time.Millisecond
+// Files are polled by path. A system's notifications follow a folder rather than its
+// path, so they stop when a deploy replaces the folder or flips a link above it.
+const (
+	pollInterval = 100 * time.Millisecond
+	// quietPolls without a change are taken to mean that a file is complete. One that
+	// is not fails to load, and is tried again after its next change.
+	quietPolls = 2
+	// maxQuietPolls is for a file whose time lies in the future, and so never settles.
+	maxQuietPolls = 25
+)
 
-// watcher is shared, because a system allows a user only a few.
+// watcher has one goroutine for each path, however many lobbies watch it.
 type watcher struct {
-	mu      sync.Mutex
-	events  *fsnotify.Watcher
+	mu    sync.Mutex
+	files map[string]*watchedFile
+	// loaded is each path as it was at its first load since a watch on it last began.
+	// The next watch starts from there, so that it misses no change made in between.
+	loaded map[string]filestamp.Stamp
+}
+
+type watchedFile struct {
 	watches map[*watch]struct{}
-	done    sync.WaitGroup
+	stop    chan struct{}
 }
 
 type watch struct {
-	path  string
-	quiet *time.Timer
+	changed func()
+	known   filestamp.Stamp
 }
 
-// Watch calls changed, on a goroutine of its own, whenever a file has been written or replaced.
+// Watch calls changed, on a goroutine of its own, whenever the path has come to lead to
+// other content: by a write, a rename, a new folder or a changed symbolic link.
 func (c *Catalog) Watch(path string, changed func()) (stop func()) {
-	stop, err := c.files.add(path, changed)
-	if err != nil {
-		c.log.Warn("the plugin will not be reloaded when it changes", "file", path, "cause", err)
-		return func() {}
-	}
-	return stop
+	added := &watch{changed: changed, known: filestamp.Of(path)}
+	c.files.add(path, added)
+	return func() { c.files.remove(path, added) }
 }
 
-func (w *watcher) add(path string, changed func()) (stop func(), err error) {
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
+func (w *watcher) noteLoad(path string) {
+	stamp := filestamp.Of(path)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.events == nil {
-		if w.events, err = fsnotify.NewWatcher(); err != nil {
-			return nil, err
-		}
-		w.watches = map[*watch]struct{}{}
-		w.done.Go(w.listen)
+	if _, noted := w.loaded[path]; !noted {
+		w.loaded[path] = stamp
 	}
-	// The folder is watched, because a compiler replaces a file rather than writing to it.
-	if err := w.events.Add(filepath.Dir(path)); err != nil {
-		return nil, err
-	}
-	added := &watch{path, time.AfterFunc(time.Hour, changed)}
-	added.quiet.Stop()
-	w.watches[added] = struct{}{}
-	return func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		added.quiet.Stop()
-		delete(w.watches, added)
-	}, nil
 }
 
-func (w *watcher) listen() {
-	for {
+func (w *watcher) add(path string, added *watch) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if stamp, noted := w.loaded[path]; noted {
+		added.known = stamp
+		delete(w.loaded, path)
+	}
+	if w.files[path] == nil {
+		w.files[path] = &watchedFile{watches: map[*watch]struct{}{}, stop: make(chan struct{})}
+		go w.poll(path, w.files[path])
+	}
+	w.files[path].watches[added] = struct{}{}
+}
+
+func (w *watcher) remove(path string, removed *watch) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	file := w.files[path]
+	if file == nil {
+		return
+	}
+	delete(file.watches, removed)
+	if len(file.watches) == 0 {
+		close(file.stop)
+		delete(w.files, path)
+	}
+}
+
+func (w *watcher) poll(path string, file *watchedFile) {
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	var previous filestamp.Stamp
+	for quiet := 0; ; quiet++ {
 		select {
-		case event, open := <-w.events.Events:
-			if !open {
-				return
-			}
-			w.touch(event)
-		case <-w.events.Errors:
+		case <-file.stop:
+			return
+		case <-ticker.C:
+		}
+		stamp := filestamp.Of(path)
+		if stamp != previous {
+			previous, quiet = stamp, 0
+		}
+		if stamp != (filestamp.Stamp{}) && (quiet >= quietPolls && stamp.Settled() || quiet >= maxQuietPolls) {
+			w.report(file, stamp)
 		}
 	}
 }
 
-func (w *watcher) touch(event fsnotify.Event) {
+func (w *watcher) report(file *watchedFile, stamp filestamp.Stamp) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for watch := range w.watches {
-		if watch.path == event.Name && event.Has(fsnotify.Create|fsnotify.Write|fsnotify.Chmod) {
-			watch.quiet.Reset(quietTime)
+	for watch := range file.watches {
+		if watch.known != stamp {
+			watch.known = stamp
+			go watch.changed()
 		}
 	}
 }
 
 func (w *watcher) close() {
-	if w.events != nil {
-		_ = w.events.Close()
-		w.done.Wait()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, file := range w.files {
+		clear(file.watches)
+		close(file.stop)
 	}
+	clear(w.files)
 }

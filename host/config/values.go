@@ -99,7 +99,7 @@ func (s *Size) String() string {
 type Team []brain.Spec
 
 // Set implements pflag.Value.
-func (t *Team) Set(written string) error { return t.parse(strings.Split(written, ",")) }
+func (t *Team) Set(written string) error { return t.parse(brain.SplitSpecs(written)) }
 
 func (t *Team) parse(written []string) error {
 	if len(written) == 0 || len(written) > game.MaxTeamSize {

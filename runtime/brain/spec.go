@@ -24,22 +24,25 @@ type Spec struct {
 // Windows drive, belong to the path before them.
 var optionStart = regexp.MustCompile(`:\s*([A-Za-z][A-Za-z0-9_-]*)\s*=`)
 
-// ParseSpec reads a spec and checks the options that the host acts on.
+// ParseSpec reads a spec and checks the options that the host acts on. The name and the
+// option weights may be in double quotes, for a path that holds what looks like an option.
 func ParseSpec(written string) (Spec, error) {
 	if len(written) > maxSpecBytes {
 		return Spec{}, fmt.Errorf("a brain spec may have at most %d bytes", maxSpecBytes)
 	}
-	spec := Spec{Options: Options{}}
-	end := len(written)
-	for _, at := range slices.Backward(optionStart.FindAllStringSubmatchIndex(written, -1)) {
-		key := strings.ToLower(written[at[2]:at[3]])
+	name, rest := cutPath(written)
+	spec := Spec{Name: name, Options: Options{}}
+	for rest != "" {
+		option := optionStart.FindStringSubmatch(rest)
+		key, cut := strings.ToLower(option[1]), cutValue
 		if _, repeated := spec.Options[key]; repeated {
 			return Spec{}, fmt.Errorf("brain spec %q sets %s twice", written, key)
 		}
-		spec.Options[key] = strings.TrimSpace(written[at[1]:end])
-		end = at[0]
+		if key == "weights" {
+			cut = cutPath
+		}
+		spec.Options[key], rest = cut(rest[len(option[0]):])
 	}
-	spec.Name = strings.TrimSpace(written[:end])
 	if spec.Name == "" {
 		return Spec{}, errors.New("a brain spec needs a name, such as scripted or nexto:beta=0.5")
 	}
@@ -64,9 +67,13 @@ func (s Spec) IsPath() bool {
 // String returns the spec as it would be written, with options in alphabetical order.
 func (s Spec) String() string {
 	var written strings.Builder
-	written.WriteString(s.Name)
+	written.WriteString(writePath(s.Name))
 	for _, key := range slices.Sorted(maps.Keys(s.Options)) {
-		written.WriteString(":" + key + "=" + s.Options[key])
+		value := s.Options[key]
+		if key == "weights" {
+			value = writePath(value)
+		}
+		written.WriteString(":" + key + "=" + value)
 	}
 	return written.String()
 }
