@@ -13,7 +13,7 @@ import (
 func EachLine(file io.Reader, maxLineBytes int, visit func(line []byte) error) error {
 	scanner := bufio.NewScanner(file)
 	scanner.Buffer(nil, maxLineBytes)
-	scanner.Split(splitLines)
+	scanner.Split(new(lineSplitter).split)
 	number := 1
 	for ; scanner.Scan(); number++ {
 		if len(bytes.TrimSpace(scanner.Bytes())) == 0 {
@@ -23,18 +23,38 @@ func EachLine(file io.Reader, maxLineBytes int, visit func(line []byte) error) e
 			return fmt.Errorf("line %d: %w", number, err)
 		}
 	}
-	if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
+	err := scanner.Err()
+	if errors.Is(err, bufio.ErrTooLong) {
 		return fmt.Errorf("line %d is longer than the limit of %d bytes", number, maxLineBytes)
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("line %d: %w", number, err)
 	}
 	return nil
 }
 
-// splitLines is bufio.ScanLines, but a lone CR also ends a line.
-func splitLines(data []byte, atEOF bool) (advance int, token []byte, err error) {
-	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
-		return end + 1, data[:end], nil
+// lineSplitter ends a line at LF, CR or both, without waiting for what follows a CR.
+// It searches each byte once, however many reads a line takes.
+type lineSplitter struct {
+	searched int  // how much of the unfinished line is known to hold no ending
+	afterCR  bool // the last line ended in CR, so an LF now is the rest of that ending
+}
+
+func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	start := 0
+	if s.afterCR && bytes.HasPrefix(data, []byte{'\n'}) {
+		start = 1
 	}
-	return bufio.ScanLines(data, atEOF)
+	from := max(start, s.searched)
+	if found := bytes.IndexAny(data[from:], "\r\n"); found >= 0 {
+		end := from + found
+		s.searched, s.afterCR = 0, data[end] == '\r'
+		return end + 1, data[start:end], nil
+	}
+	if atEOF && len(data) > start {
+		*s = lineSplitter{}
+		return len(data), data[start:], nil
+	}
+	s.searched = len(data)
+	return 0, nil, nil
 }

@@ -30,6 +30,12 @@ func Read(path string) (File, error) {
 	if err == nil && !utf8.Valid(content) {
 		content, err = charmap.Windows1252.NewDecoder().Bytes(content)
 	}
+	if err == nil {
+		err = checkKeySizes(path, string(content))
+	}
+	if err != nil {
+		return File{path: path}, err
+	}
 	// Text copied from a web page has no-break spaces, which TOML allows only in strings and comments.
 	written := string(content)
 	if plain := strings.ReplaceAll(written, "\u00a0", " "); plain != written {
@@ -37,8 +43,11 @@ func Read(path string) (File, error) {
 			written = plain
 		}
 	}
-	return File{path: path, content: written}, err
+	return File{path: path, content: written}, nil
 }
+
+// Text returns the file's content.
+func (f File) Text() string { return f.content }
 
 // Decode fills the fields of into that the file sets. A key that T does not
 // have is an error, which offers the nearest valid one.
