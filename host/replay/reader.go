@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -23,7 +24,10 @@ type Replay struct {
 	segments [][]byte // still compressed
 }
 
-var errCut = errors.New("the file is cut off")
+var (
+	errCut      = errors.New("the file is cut off")
+	errChecksum = errors.New("a checksum is wrong")
+)
 
 // Read loads and checks a whole file. One that is cut off gives all that comes before the cut.
 func Read(file io.Reader) (*Replay, error) {
@@ -74,7 +78,6 @@ func readHeader(in *bufio.Reader) (*Replay, error) {
 
 func readBlock(in *bufio.Reader) (kind byte, packed, payload []byte, err error) {
 	var head [blockHeadBytes]byte
-	// After a power cut, some file systems leave zeros where the last writes should be.
 	if _, err := io.ReadFull(in, head[:]); err != nil || head == [blockHeadBytes]byte{} {
 		return 0, nil, nil, errCut
 	}
@@ -86,11 +89,30 @@ func readBlock(in *bufio.Reader) (kind byte, packed, payload []byte, err error) 
 	if _, err := io.ReadFull(in, packed); err != nil {
 		return 0, nil, nil, errCut
 	}
-	if crc32.ChecksumIEEE(packed) != binary.LittleEndian.Uint32(head[5:]) {
-		return 0, nil, nil, errors.New("a checksum is wrong")
+	intact := crc32.ChecksumIEEE(packed) == binary.LittleEndian.Uint32(head[5:])
+	// After a power cut, some file systems leave zeros where the last writes should be. They may begin anywhere in a block.
+	endsInZeros := size == 0 && head[0] != endBlock || !intact && bytes.HasSuffix(packed, []byte{0})
+	if endsInZeros {
+		return 0, nil, nil, cutOrDamaged(in)
+	}
+	if !intact {
+		return 0, nil, nil, errChecksum
 	}
 	payload, err = decoder().DecodeAll(packed, nil)
 	return head[0], packed, payload, err
+}
+
+// cutOrDamaged returns the error for a bad block that ends in zeros: it is the cut if only zeros follow.
+func cutOrDamaged(in *bufio.Reader) error {
+	for {
+		next, err := in.ReadByte()
+		if err != nil {
+			return errCut
+		}
+		if next != 0 {
+			return errChecksum
+		}
+	}
 }
 
 func (r *Replay) readSegment(in *bufio.Reader) (ended bool, err error) {

@@ -130,6 +130,21 @@ func TestBadFiles(t *testing.T) {
 	}
 }
 
+func TestZerosAfterAPowerCutAreACut(t *testing.T) {
+	content, _ := recording(t, "scripted", 1, idle)
+	whole := kit.Must(read(content))(t)
+	firstPlayable := len(content)
+	for len(content)-firstPlayable < 1500 {
+		firstPlayable--
+		want := kit.Must(read(content[:firstPlayable]))(t)
+		zeroed := kit.Must(read(slices.Concat(content[:firstPlayable], make([]byte, len(content)-firstPlayable))))(t)
+		kit.Within(t, "ticks before the zeros", zeroed.Ticks, want.Ticks, whole.Ticks)
+		kit.Equal(t, "it is known to be cut", zeroed.Cut || zeroed.Ticks == whole.Ticks, true)
+	}
+	_, err := read(slices.Concat(content[:firstPlayable], make([]byte, 1490), []byte("more")))
+	kit.Refused(t, err, "damaged")
+}
+
 func TestAFullDiskDoesNotStopTheMatch(t *testing.T) {
 	file := &disk{room: 8000}
 	played, err := record(t, "scripted", 120, file, idle)
