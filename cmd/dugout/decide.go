@@ -22,11 +22,12 @@ func newDecideCommand() *cobra.Command {
 FILE may be gzipped, or - for standard input. docs/models.md gives the format.`,
 		Args: exactly("SPEC", "FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			defer exitOnSignal(cmd)()
 			spec, err := brain.ParseSpec(args[0])
 			if err != nil {
 				return err
 			}
-			brains := catalog.New(catalog.Options{Log: newLog(cmd, slog.LevelWarn)})
+			brains := catalog.New(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelWarn)})
 			defer brains.Close()
 			solo, err := brains.OpenSolo(spec)
 			if err != nil {

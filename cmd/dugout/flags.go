@@ -3,11 +3,8 @@ package main
 import (
 	"encoding/json"
 	"io"
-	"log/slog"
-	"os"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/dugout-bots/dugout/host/config"
@@ -17,6 +14,7 @@ const specHelp = `A brain is NAME[:key=value]…. NAME is scripted, homegrown, n
 immortal, karma, mlp, tier=T, or a path: .wasm for a sandboxed plugin, .toml for an RLBot bot,
 or any other executable for a process plugin. The keys are beta, delay, weights, brain,
 and clamp, kickoff, recovery, smoothing, roles and triggers, each on or off.
+A path that holds a comma or a :key= may be put in double quotes.
 Necto and Nexto are CC BY-NC-SA 4.0: not for commercial use.`
 
 func addMatchFlags(flags *pflag.FlagSet, m *config.Match) {
@@ -70,13 +68,6 @@ func (o *overrides) apply() error {
 // covers reports whether a flag has set the key of a file.
 func (o *overrides) covers(key string) bool {
 	return o.flags.Changed(strings.ReplaceAll(key, "_", "-"))
-}
-
-func newLog(cmd *cobra.Command, level slog.Level) *slog.Logger {
-	if verbose, _ := cmd.Flags().GetBool("verbose"); verbose {
-		level = slog.LevelDebug
-	}
-	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 }
 
 func printJSON[T any](out io.Writer, value T) error {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/runtime/text"
 )
 
@@ -29,15 +31,32 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
-	err := newRootCommand().ExecuteContext(ctx)
+	log.SetOutput(stderr) // libraries such as net/http report there
+	defer flushStderr(ctx)
+
+	return exitCode(newRootCommand().ExecuteContext(ctx))
+}
+
+// exitCode reports err, unless it is nil.
+func exitCode(err error) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "dugout:", err)
-	if errors.As(err, new(runFailure)) {
+	fmt.Fprintln(stderr, "dugout:", err)
+	if errors.As(err, new(runFailure)) || catalog.IsHostFault(err) {
 		return exitFailed
 	}
 	return exitBadInput
+}
+
+// exitOnSignal is for a command that has nothing to save, and may be stuck in a read or a write.
+// Until stop is called, a signal ends the program at once. Plugins' processes and files end with it.
+func exitOnSignal(cmd *cobra.Command) (stop func() bool) {
+	return context.AfterFunc(cmd.Context(), func() {
+		code := exitCode(failed(errors.New("interrupted")))
+		flushStderr(cmd.Context())
+		os.Exit(code)
+	})
 }
 
 // runFailure marks an error that is not the fault of the user's input.
@@ -64,6 +83,7 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.SetErr(stderr)
 	root.PersistentFlags().BoolP("verbose", "v", false, "log more")
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())

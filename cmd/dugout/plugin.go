@@ -48,6 +48,7 @@ func newPluginCheckCommand() *cobra.Command {
 		Long:    "Test a built plugin against the contract, and print its cost per decision.\nFILE may have options, as any spec does. Without :brain=NAME, every brain in it is checked.",
 		Example: "  dugout plugin check mybot.wasm\n  dugout plugin check ./dugout-brains:brain=nexto",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			defer exitOnSignal(cmd)()
 			spec, err := brain.ParseSpec(args[0])
 			if err == nil && !spec.IsPath() {
 				spec, err = brain.ParseSpec("./" + args[0])
@@ -55,7 +56,7 @@ func newPluginCheckCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			brains := catalog.New(catalog.Options{Log: newLog(cmd, slog.LevelInfo)})
+			brains := catalog.New(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelInfo)})
 			defer brains.Close()
 			return checkPlugin(cmd.OutOrStdout(), brains, spec)
 		},

@@ -37,7 +37,7 @@ func (p *progressLine) show(share float64, caption string) {
 	p.drawnAt = time.Now()
 	share = min(max(share, 0), 1)
 	filled := int(share * progressBarCells)
-	fmt.Fprintf(os.Stderr, "\r%s%s %3.0f%%  %s\x1b[K",
+	fmt.Fprintf(stderr, "\r%s%s %3.0f%%  %s\x1b[K",
 		strings.Repeat("█", filled), strings.Repeat("░", progressBarCells-filled), 100*share, caption)
 }
 
@@ -46,6 +46,6 @@ func (p *progressLine) clear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.drawnAt.IsZero() {
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
+		fmt.Fprint(stderr, "\r\x1b[K")
 	}
 }

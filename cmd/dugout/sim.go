@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 
@@ -23,6 +21,7 @@ func newSimCommand() *cobra.Command {
 FILE may be gzipped, or - for standard input. docs/physics.md gives the format.`,
 		Args: exactly("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			defer exitOnSignal(cmd)()
 			return convertLines(args[0], cmd.OutOrStdout(), func(in io.Reader, out *json.Encoder) error {
 				return trace.Read(in, func(c *trace.Case) error {
 					return failed(out.Encode(struct {
@@ -36,15 +35,15 @@ FILE may be gzipped, or - for standard input. docs/physics.md gives the format.`
 }
 
 // convertLines runs a command that answers each line of a file with a line of JSON.
+// Each answer is written at once, because the caller may wait for it before sending more.
 func convertLines(path string, to io.Writer, convert func(io.Reader, *json.Encoder) error) error {
 	file, err := text.Open(path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	out := bufio.NewWriter(to)
-	if err = convert(file, json.NewEncoder(out)); err != nil {
-		err = fmt.Errorf("%s, %w", path, err)
+	if err := convert(file, json.NewEncoder(to)); err != nil {
+		return fmt.Errorf("%s, %w", path, err)
 	}
-	return errors.Join(err, failed(out.Flush()))
+	return nil
 }

@@ -35,6 +35,6 @@ func startView(address, fragment string, options server.Options) (*server.Server
 	}
 	options.Token = adminToken()
 	view := server.Start(listener, options)
-	fmt.Fprintf(os.Stderr, "Watch at %s/%s\n", view.URL(), fragment)
+	fmt.Fprintf(stderr, "Watch at %s/%s\n", view.URL(), fragment)
 	return view, nil
 }
