@@ -60,6 +60,7 @@ func New(options Options) *Catalog {
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}
+	c.Models.Log = c.log
 	maps.Copy(c.brains, options.Brains)
 	c.local = c.brains.Module(buildVersion(), c.Models)
 
@@ -69,7 +70,7 @@ func New(options Options) *Catalog {
 	}
 	c.guests = wasm.NewLoader(guestOptions)
 	env := []string{"DUGOUT_MODELS=" + c.Models.Dir()}
-	for _, name := range [...]string{"DUGOUT_NO_ASM", "SYSTEMROOT"} { // Windows opens no socket without the second
+	for _, name := range [...]string{"DUGOUT_NO_ASM", "DUGOUT_NO_AVX512", "SYSTEMROOT"} { // Windows opens no socket without the second
 		if value := os.Getenv(name); value != "" {
 			env = append(env, name+"="+value)
 		}
