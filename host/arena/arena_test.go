@@ -56,7 +56,8 @@ func TestStatesStayFiniteAndInside(t *testing.T) {
 		w.Set(&state)
 		meter := harness.NewMeter(0)
 		run(&w, rand, 1500, func(state *game.State) {
-			if meter.Observe(state, new([game.MaxCars]game.Controls), nil); meter.Quality().InvalidStates > 0 {
+			meter.Observe(state, new([game.MaxCars]game.Controls), nil)
+			if meter.Quality().InvalidStates > 0 {
 				t.Fatalf("an invalid state: %+v", *state)
 			}
 		})

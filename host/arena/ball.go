@@ -6,11 +6,11 @@ import (
 )
 
 const (
-	ballMass       = 30
+	ballMass       = 30 // in the game's own unit
 	ballRadius     = game.BallRadius * uu
-	ballReach      = 1.905 * uu // contacts act within this gap
-	ballInvInertia = 1 / (0.4 * ballMass * ballRadius * ballRadius)
-	ballDrag       = 0.99974620547 // 0.97 a second, per tick
+	ballReach      = 1.905 * uu                                     // contacts act within this gap
+	ballInvInertia = 1 / (0.4 * ballMass * ballRadius * ballRadius) // of a solid sphere
+	ballDrag       = 0.99974620547                                  // 0.97 a second, per tick
 )
 
 type ball struct {
@@ -31,8 +31,9 @@ func (b *ball) asleep() bool { return b.vel == vec{} && b.spin == vec{} }
 
 // release ends a hold, and lets a still ball fall.
 func (b *ball) release() {
-	if b.heldTicks = 0; b.asleep() {
-		b.vel.Z = -1e-6
+	b.heldTicks = 0
+	if b.asleep() {
+		b.vel.Z = -1e-6 // too slow to see, but no longer exactly still
 	}
 }
 
@@ -57,13 +58,14 @@ func (b *ball) arenaTouches(touches []touch) []touch {
 		return touches
 	}
 	mean := sum.Scale(1 / weight)
-	return append(touches, touch{a: &b.body, normal: mean, armA: mean.Scale(-ballRadius), friction: 0.35, restitution: 0.6})
+	return append(touches, touch{a: &b.body, normal: mean, armA: mean.Scale(-ballRadius), friction: ballArenaFriction, restitution: ballArenaRestitution})
 }
 
 // stepAlone runs a whole tick in which no car touches the ball.
 func (b *ball) stepAlone() {
 	if b.asleep() {
-		if b.heldTicks--; b.heldTicks == 0 {
+		b.heldTicks--
+		if b.heldTicks == 0 {
 			b.release()
 		}
 		b.heldTicks = max(b.heldTicks, 0)

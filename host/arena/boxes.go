@@ -17,7 +17,8 @@ func boxTouches(a, b *car, touches []touch) []touch {
 	axesA, axesB := a.axisList(), b.axisList()
 	var towardsB vec
 	least, best := float32(boxReach), 0
-	for i := range 15 {
+	const candidateAxes = 3 + 3 + 3*3 // the faces of a, the faces of b, and each pair of edges
+	for i := range candidateAxes {
 		var axis vec
 		bias := float32(1)
 		switch {
@@ -26,7 +27,8 @@ func boxTouches(a, b *car, touches []touch) []touch {
 		case i < 6:
 			axis = axesB[i-3]
 		default:
-			if axis = axesA[(i-6)/3].Cross(axesB[(i-6)%3]); axis.Dot(axis) < 1e-8 {
+			axis = axesA[(i-6)/3].Cross(axesB[(i-6)%3])
+			if axis.Dot(axis) < 1e-8 {
 				continue
 			}
 			axis, bias = axis.Unit(), 1.05 // a face wins a near tie
@@ -45,7 +47,7 @@ func boxTouches(a, b *car, touches []touch) []touch {
 		if len(touches) < maxCarTouches {
 			touches = append(touches, touch{
 				a: &a.body, b: &b.body, normal: towardsB.Scale(-1), gap: -depth,
-				armA: onA.Sub(a.pos), armB: onB.Sub(b.pos), friction: 0.09, restitution: 0.1,
+				armA: onA.Sub(a.pos), armB: onB.Sub(b.pos), friction: carCarFriction, restitution: carCarRestitution,
 			})
 		}
 	}

@@ -4,12 +4,25 @@ import "github.com/dugout-bots/dugout/runtime/game"
 
 // The Octane. Its box is a little smaller than its nominal size, as in the game.
 const (
-	carMass  = 180
+	carMass  = 180 // in the game's own unit
 	carSkin  = 1.932955 * uu
 	carReach = 2.0313 * uu // contacts act within this gap
 
 	spawnBoost     = 100.0 / 3
 	respawnSeconds = 3
+)
+
+// Boost.
+const (
+	boostUseRate                      = 100.0 / 3                        // of game.MaxBoost's units, a second
+	boostMinTime                      = 0.1                              // seconds, however short the press
+	groundBoostThrust, airBoostThrust = 2975.0 / 3 * uu, 3175.0 / 3 * uu // uu/s²
+)
+
+// A car that has become supersonic stays so at a lower speed, for a time.
+const (
+	supersonicSpeed, supersonicKeepSpeed = 2200 * uu, 2100 * uu // uu/s
+	supersonicKeepTime                   = 1                    // seconds
 )
 
 var (
@@ -73,7 +86,7 @@ func (c *car) boxOffset() vec { return c.axes.Forward.Scale(boxAhead).Add(c.axes
 // move integrates the pose over a tick.
 func (c *car) move() {
 	if c.turn != (vec{}) {
-		const turnShare = 0.1
+		const turnShare = 0.1 // of the turn that would undo an overlap
 		c.attitude = c.attitude.turned(c.turn.Scale(turnShare * dt))
 	}
 	c.attitude = c.attitude.turned(c.spin.Scale(dt))
@@ -84,17 +97,19 @@ func (c *car) move() {
 
 func (c *car) keepInside(inside vec) {
 	free := c.pos.Add(c.boxOffset())
-	if c.centre = confine(inside, free); c.centre != free {
+	c.centre = confine(inside, free)
+	if c.centre != free {
 		c.pos = c.centre.Sub(c.boxOffset())
 	}
 }
 
 func (c *car) finish(controls *game.Controls) {
-	threshold := float32(2200 * uu)
-	if c.supersonic && c.SupersonicTime < 1 {
-		threshold = 2100 * uu
+	threshold := float32(supersonicSpeed)
+	if c.supersonic && c.SupersonicTime < supersonicKeepTime {
+		threshold = supersonicKeepSpeed
 	}
-	if c.supersonic = c.vel.Dot(c.vel) >= mul(threshold, threshold); c.supersonic {
+	c.supersonic = c.vel.Dot(c.vel) >= mul(threshold, threshold)
+	if c.supersonic {
 		c.SupersonicTime += dt
 	} else {
 		c.SupersonicTime = 0
@@ -110,16 +125,16 @@ func (c *car) finish(controls *game.Controls) {
 }
 
 func (c *car) useBoost(controls *game.Controls) {
-	c.boosting = c.boost > 0 && (controls.Boost || c.boosting && c.BoostingTime < 0.1)
+	c.boosting = c.boost > 0 && (controls.Boost || c.boosting && c.BoostingTime < boostMinTime)
 	if !c.boosting {
 		c.BoostingTime = 0
 		return
 	}
 	c.BoostingTime += dt
-	c.boost = max(c.boost-100.0/3*dt, 0)
-	thrust := float32(3175.0 / 3 * uu)
+	c.boost = max(c.boost-boostUseRate*dt, 0)
+	thrust := float32(airBoostThrust)
 	if c.onGround {
-		thrust = 2975.0 / 3 * uu
+		thrust = groundBoostThrust
 	}
 	c.accel = c.accel.Add(c.axes.Forward.Scale(thrust))
 }

@@ -2,6 +2,20 @@ package arena
 
 import "github.com/dugout-bots/dugout/runtime/game"
 
+// The extra impulse of a hit on the ball.
+const (
+	maxHitSpeed    = 4600 * uu // uu/s between the car and the ball; more adds nothing
+	hitUpwardShare = 0.35      // of its direction that is kept
+	hitForwardLoss = 0.35      // of its direction that is taken away
+)
+
+// Bumps.
+const (
+	bumperStart      = 64.5 * uu // ahead of the centre of mass
+	bumpCooldownTime = 0.25      // seconds before the same car can be bumped again
+)
+
+// By closing speed in uu/s: the share of it that a hit adds, and the uu/s that a bump adds.
 var (
 	hitBySpeed        = curve{{500 * uu, 0.65}, {2300 * uu, 0.55}, {4600 * uu, 0.3}}
 	groundBumpBySpeed = curve{{0, 5.0 / 6 * uu}, {1400 * uu, 1100 * uu}, {2200 * uu, 1530 * uu}}
@@ -33,16 +47,16 @@ func (c *car) ballTouch(b *ball) (touch, bool) {
 	}
 	normal := c.axes.ToWorld(outward)
 	return touch{
-		a: &b.body, b: &c.body, normal: normal, gap: gap, friction: 2,
+		a: &b.body, b: &c.body, normal: normal, gap: gap, friction: carBallFriction,
 		armA: normal.Scale(-ballRadius), armB: c.boxOffset().Add(c.axes.ToWorld(nearest)).Add(normal.Scale(carSkin)),
 	}, true
 }
 
 // hitBall queues the extra impulse that the game gives the ball, and only the ball.
 func (c *car) hitBall(b *ball) {
-	speed := min(b.vel.Distance(c.vel), 4600*uu)
-	direction := scaleEach(b.pos.Sub(c.pos), vec{X: 1, Y: 1, Z: 0.35}).Unit()
-	direction = direction.Sub(c.axes.Forward.Scale(0.35 * direction.Dot(c.axes.Forward))).Unit()
+	speed := min(b.vel.Distance(c.vel), maxHitSpeed)
+	direction := scaleEach(b.pos.Sub(c.pos), vec{X: 1, Y: 1, Z: hitUpwardShare}).Unit()
+	direction = direction.Sub(c.axes.Forward.Scale(hitForwardLoss * direction.Dot(c.axes.Forward))).Unit()
 	b.queued = b.queued.Add(direction.Scale(speed * hitBySpeed.at(speed)))
 }
 
@@ -54,10 +68,10 @@ func (w *World) bump(attacker, victim int, arm vec, events *game.Events) {
 	}
 	heading := a.vel.Unit()
 	speed := a.vel.Dot(v.pos.Sub(a.pos).Unit())
-	if speed <= 0 || speed <= v.vel.Dot(heading) || arm.Dot(a.axes.Forward) <= 64.5*uu {
+	if speed <= 0 || speed <= v.vel.Dot(heading) || arm.Dot(a.axes.Forward) <= bumperStart {
 		return
 	}
-	a.bumped, a.bumpCooldown = victim, 0.25
+	a.bumped, a.bumpCooldown = victim, bumpCooldownTime
 	event := game.Event{Kind: game.Bumped, Car: attacker, Other: victim, Pos: toUU(v.pos)}
 	if a.supersonic && a.team != v.team {
 		v.demolished, v.respawnIn, event.Kind = true, respawnSeconds, game.Demolished

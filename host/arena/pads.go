@@ -10,6 +10,12 @@ const (
 	padCellsX, padCellsY = 32, 36
 )
 
+// What a pad reaches and gives, and the seconds until it is back.
+const (
+	smallPadRadius, smallPadBoost, smallPadSeconds = 144 * uu, 12, 4
+	bigPadRadius, bigPadBoost, bigPadSeconds       = 208 * uu, game.MaxBoost, 10
+)
+
 type pad struct {
 	pos                    vec
 	radius, boost, seconds float32
@@ -17,9 +23,9 @@ type pad struct {
 
 var pads = func() (all [game.PadCount]pad) {
 	for i := range all {
-		all[i] = pad{fromUU(game.PadAt(i).Pos), 144 * uu, 12, 4}
+		all[i] = pad{fromUU(game.PadAt(i).Pos), smallPadRadius, smallPadBoost, smallPadSeconds}
 		if game.PadAt(i).Big {
-			all[i] = pad{all[i].pos, 208 * uu, game.MaxBoost, 10}
+			all[i] = pad{all[i].pos, bigPadRadius, bigPadBoost, bigPadSeconds}
 		}
 	}
 	return all

@@ -13,7 +13,17 @@ const (
 
 	sweeps      = 10
 	settled     = 0.002 * uu // a sweep that changes no speed by more than this is the last
-	bounceSpeed = 10 * uu    // slower contacts do not bounce
+	bounceSpeed = 10 * uu    // uu/s; slower contacts do not bounce
+
+	separationShare = 0.8 // of an overlap that is undone in a tick
+)
+
+// Coefficients of friction and restitution, for each pair of things that can meet.
+const (
+	ballArenaFriction, ballArenaRestitution = 0.35, 0.6
+	carArenaFriction, carArenaRestitution   = 0.3, 0.3
+	carCarFriction, carCarRestitution       = 0.09, 0.1
+	carBallFriction                         = 2 // they do not bounce: hitBall does that
 )
 
 // touch is a contact between two bodies. Nothing of it outlives the tick.
@@ -134,7 +144,7 @@ func solveIn(touches []touch, room []rows) {
 
 func separate(touches []touch, room []rows) {
 	for i := range touches {
-		room[i].normal.target, room[i].normal.total = -0.8/dt*touches[i].gap, 0
+		room[i].normal.target, room[i].normal.total = -separationShare/dt*touches[i].gap, 0
 	}
 	for sweep, busy := 0, true; busy && sweep < sweeps; sweep++ {
 		busy = false
@@ -147,7 +157,7 @@ func separate(touches []touch, room []rows) {
 }
 
 func slideDirection(t *touch) vec {
-	const stillSpeed = 0.01726 * uu
+	const stillSpeed = 0.01726 * uu // uu/s
 	velocity, n := t.velocity(), t.normal
 	if slide := velocity.Sub(n.Scale(n.Dot(velocity))); slide.Dot(slide) >= stillSpeed*stillSpeed {
 		return slide.Unit()

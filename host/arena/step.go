@@ -29,7 +29,10 @@ func (w *World) Step(controls *[game.MaxCars]game.Controls, events *game.Events)
 		c := &w.cars[seat]
 		if !c.demolished {
 			moving = moving.With(seat)
-		} else if !w.respawn(seat, events) {
+		} else {
+			w.respawn(seat, events)
+		}
+		if c.demolished {
 			continue
 		}
 		var near *shape.Patch
@@ -144,7 +147,7 @@ func (c *car) arenaTouches(near *shape.Patch, found *shape.Contacts, touches []t
 		if len(touches) < maxCarTouches {
 			touches = append(touches, touch{
 				a: &c.body, normal: contact.Normal, gap: contact.Distance, armA: c.boxOffset().Add(contact.Point),
-				friction: 0.3, restitution: 0.3,
+				friction: carArenaFriction, restitution: carArenaRestitution,
 			})
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
-// The physics computes in RocketSim's unit of 50 uu. Constants are written in
-// uu and multiplied by uu; values cross the package's edge through fromUU and toUU.
+// A uu (Unreal unit) is 1 cm. The physics computes in RocketSim's unit of 50 uu. Constants
+// are written in uu, uu/s or uu/s² and multiplied by uu; values cross the package's edge through fromUU and toUU.
 const (
 	uu = shape.UU
 	dt = game.TickSeconds

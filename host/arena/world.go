@@ -48,6 +48,8 @@ var (
 	respawnXs = [...]float32{-2304, -2688, 2304, 2688}
 )
 
+const respawnY, respawnZ = -4608, 36 // uu
+
 func (s spot) car(team game.Team, z float32) car {
 	side := team.AttackSign()
 	axes := game.FromAngles(0, s.yaw, 0)
@@ -67,22 +69,25 @@ func (w *World) Kickoff(spots [Spawns]int) {
 	}
 }
 
-// respawn counts a wreck down, and reports whether it is back.
-func (w *World) respawn(seat int, events *game.Events) bool {
+// respawn counts a wreck down, and brings it back when its time is up.
+func (w *World) respawn(seat int, events *game.Events) {
 	c := &w.cars[seat]
-	if c.respawnIn = countDown(c.respawnIn); c.respawnIn > 0 {
-		return false
+	c.respawnIn = countDown(c.respawnIn)
+	if c.respawnIn > 0 {
+		return
 	}
 	// The draw keeps no state, so that Set leaves nothing behind; the place of the wreck makes it differ each time.
 	draw := w.rand.Fork(uint64(w.ticks)<<32 | uint64(math.Float32bits(c.pos.X)))
-	*c = spot{respawnXs[draw.IntN(len(respawnXs))], -4608, math.Pi / 2}.car(c.team, 36)
+	*c = spot{respawnXs[draw.IntN(len(respawnXs))], respawnY, math.Pi / 2}.car(c.team, respawnZ)
 	events.Add(game.Event{Kind: game.Respawned, Car: seat, Pos: toUU(c.pos)})
-	return true
 }
+
+// goalLineY is where the game counts a goal, a little behind the back wall.
+const goalLineY = 5124.25 * uu
 
 // Goal returns the team that has scored, while the whole ball is over a goal line.
 func (w *World) Goal() (scorer game.Team, scored bool) {
-	const line = 5124.25*uu + ballRadius
+	const line = goalLineY + ballRadius
 	if w.ball.pos.Y < 0 {
 		scorer = game.Orange
 	}

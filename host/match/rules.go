@@ -73,11 +73,13 @@ func (g *Game) judge() {
 	}
 	switch state.Phase {
 	case game.Countdown:
-		if g.phaseTicks--; g.phaseTicks == 0 {
+		g.phaseTicks--
+		if g.phaseTicks == 0 {
 			state.Phase = game.Kickoff
 		}
 	case game.GoalScored:
-		if g.phaseTicks--; g.phaseTicks == 0 {
+		g.phaseTicks--
+		if g.phaseTicks == 0 {
 			g.goOn()
 		}
 	case game.Kickoff, game.Play:

@@ -85,7 +85,8 @@ func parse(line []byte) (*Case, error) {
 	}
 	total := 0
 	for _, run := range written.Inputs {
-		if total += run.Ticks; run.Ticks < 0 || run.Ticks > maxTicks || total > maxTicks || total/c.every > maxStates {
+		total += run.Ticks
+		if run.Ticks < 0 || run.Ticks > maxTicks || total > maxTicks || total/c.every > maxStates {
 			return nil, fmt.Errorf("a case may have 0 to %d ticks, and record at most %d states", maxTicks, maxStates)
 		}
 		if len(run.Controls) != len(written.State.Cars) {
@@ -115,7 +116,8 @@ func (c *Case) Play(world *arena.World, after func(tick int)) (ticks int) {
 		for range c.inputs[i].ticks {
 			events.Clear()
 			world.Step(&c.inputs[i].controls, &events)
-			if ticks++; after != nil {
+			ticks++
+			if after != nil {
 				after(ticks)
 			}
 		}

@@ -52,7 +52,8 @@ func (e *edge) touchBox(box *Box) (deepest Contact, found bool) {
 			continue
 		}
 		a, b := (-half[i]-start[i])/span[i], (half[i]-start[i])/span[i]
-		if enter, leave = max(enter, min(a, b)), min(leave, max(a, b)); enter >= leave {
+		enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
+		if enter >= leave {
 			return Contact{}, false
 		}
 	}

@@ -76,7 +76,8 @@ func Ray(origin, direction game.Vec3, length float32) (distance float32, normal 
 		start := origin.Add(direction.Scale(done))
 		patch.Gather(start.Add(direction.Scale(stride / 2)))
 		ray := [1]Cast{{Origin: start, Length: min(stride+overlap, length-done)}}
-		if patch.Rays(direction, ray[:]); ray[0].Hit {
+		patch.Rays(direction, ray[:])
+		if ray[0].Hit {
 			return done + ray[0].Length, ray[0].Normal, true
 		}
 	}
