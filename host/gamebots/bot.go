@@ -86,7 +86,9 @@ func (b *bot) join(m *command) error {
 	b.team.Store(int64(l.Team(player.Seat)))
 	b.lobby.Store(l)
 	id := Attribute{"Id", carID(player.Seat)}
-	b.send(b.configuration(), line("INITED", id, Attribute{"Team", Int(l.Team(player.Seat))}, Attribute{"Lobby", Value(l.ID)}, Attribute{"Key", Value(player.Key)}), line("SPW", id))
+	inited := line("INITED", id, Attribute{"Team", Int(l.Team(player.Seat))}, Attribute{"Lobby", Value(l.ID)}, Attribute{"Key", Value(player.Key)},
+		Attribute{"BotId", carID(player.Seat)}) // Pogamut reads BotId, not Id
+	b.send(b.configuration(), inited, line("SPW", id))
 	story := narrator{self: player.Seat}
 	b.unwatch = l.Watch(func(g *match.Game, drivers *seats.Table) { b.ticked(g, drivers, player, &story) })
 	b.server.done.Go(func() {

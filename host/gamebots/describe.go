@@ -16,6 +16,16 @@ func carID(seat int) Value {
 
 func padID(pad int) Attribute { return Attribute{"Id", "Pad" + Int(pad)} }
 
+// padType is an Unreal class name, by which Pogamut sorts items.
+func padType(pad int) Attribute {
+	if game.PadAt(pad).Big {
+		return Attribute{"Type", "Dugout.BigBoostPickup"}
+	}
+	return Attribute{"Type", "Dugout.SmallBoostPickup"}
+}
+
+func padLocation(pad int) Attribute { return Attribute{"Location", Vector(game.PadAt(pad).Pos)} }
+
 func padAmount(pad int) Attribute {
 	if game.PadAt(pad).Big {
 		return Attribute{"Amount", "100"}
@@ -37,7 +47,7 @@ func handshake(l *lobby.Lobby) []Message {
 		Attribute{"MaxTeamSize", Int(game.MaxTeamSize)}, Attribute{"TickRate", Int(game.TickHz)},
 	), line("SINV")}
 	for pad := range game.PadCount {
-		all = append(all, line("INV", padID(pad), Attribute{"Location", Vector(game.PadAt(pad).Pos)}, padAmount(pad)))
+		all = append(all, line("INV", padID(pad), padLocation(pad), padAmount(pad), padType(pad)))
 	}
 	return append(append(append(all, line("EINV")), players...), line("EHS"))
 }
@@ -73,7 +83,7 @@ func batch(state *game.State, drivers *seats.Table, self int) []Message {
 		Attribute{"Spin", Vector(ball.AngVel)}, Attribute{"LastTouch", carID(toucher)}, Attribute{"Frozen", Bool(ball.FrozenFor > 0)}))
 	for pad, cooldown := range state.Pads {
 		if cooldown == 0 {
-			all = append(all, line("INV", padID(pad)))
+			all = append(all, line("INV", padID(pad), padType(pad)))
 		}
 	}
 	return append(all, line("END", gameTime(state.Tick)))
@@ -147,7 +157,7 @@ func (n *narrator) appendEvent(all []Message, state *game.State, e game.Event) [
 	case e.Kind == game.AbilityFired:
 		all = append(all, line("ABL", id, Attribute{"Name", Value(state.Abilities[e.Other-1].Kind.String())}, Attribute{"Target", Vector(e.Pos)}))
 	case e.Kind == game.PadTaken && e.Car == n.self:
-		all = append(all, line("IPK", padID(e.Other), padAmount(e.Other)))
+		all = append(all, line("IPK", padID(e.Other), padAmount(e.Other), padType(e.Other), padLocation(e.Other)))
 	case e.Kind == game.Bumped && e.Other == n.self:
 		all = append(all, line("BMP", id, where))
 	case e.Kind == game.Bumped && e.Car == n.self:
