@@ -70,6 +70,9 @@ func (p *Play) Read(path string) (File, error) {
 		return File{&file}, err
 	}
 	if err := tomlfile.Decode(file, p); err != nil {
+		if isRLBotAgent(file) {
+			err = file.At(errors.New("this is an RLBot bot, not a match: give it to --blue or --orange"))
+		}
 		return File{}, err
 	}
 	p.resolvePaths(filepath.Dir(path))
@@ -78,6 +81,13 @@ func (p *Play) Read(path string) (File, error) {
 		p.Swaps[i].Spec = relativeTo(filepath.Dir(path), p.Swaps[i].Spec)
 	}
 	return File{&file}, nil
+}
+
+func isRLBotAgent(file tomlfile.File) bool {
+	var written struct {
+		Settings *struct{} `toml:"settings"`
+	}
+	return tomlfile.DecodeKnown(file, &written) == nil && written.Settings != nil
 }
 
 // File is a file that settings came from. Its zero value is none.

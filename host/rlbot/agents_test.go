@@ -89,6 +89,19 @@ func TestAnAgentThatCannotStartIsReportedAtOnce(t *testing.T) {
 	}
 }
 
+func TestABotThatFailsToSwapInChangesNothing(t *testing.T) {
+	settings := shortMatch()
+	settings.Length = 3
+	undisturbed, _, err := play(t, settings)
+	kit.OK(t, err)
+	path, _ := agentFile(t, "broken", "SELF", "moves the ball, and fails")
+	settings.Swaps = []config.Swap{{At: 1, Spec: brain.Spec{Name: path}}}
+	report, log, err := play(t, settings)
+	kit.OK(t, err)
+	kit.Equal(t, "the hash", report.Matches[0].Hash, undisturbed.Matches[0].Hash)
+	kit.Equal(t, "a warning", strings.Contains(log, "ended before it was ready"), true)
+}
+
 func TestALauncherMayLeaveItsBotRunning(t *testing.T) {
 	settings := shortMatch()
 	path, _ := agentFile(t, "launched", "(sleep 0.3; SELF) >/dev/null 2>&1 &", "")
@@ -127,6 +140,7 @@ func TestAFileOfTheWrongKindSaysWhatItIs(t *testing.T) {
 	for content, want := range map[string]string{
 		"[rlbot]\nlauncher = 'NoLaunch'\n":          "has no [[cars]]",
 		"[mutators]\nmax_score = 'OneGoal'\n":       "has no [[cars]]",
+		"[settings]\nagent_id = 'a'":                "an RLBot bot, not a match",
 		"cars = []\n":                               "has no [[cars]]",
 		"[[cars]]\n[[scripts]]\nauto_start = false": "needs a config_file",
 	} {

@@ -171,6 +171,14 @@ func act(id string) {
 		fmt.Fprintln(os.Stderr, "no model.pt here")
 		return
 	}
+	if role == "moves the ball, and fails" {
+		_, _ = c.next(gotTeam)
+		time.Sleep(100 * time.Millisecond)
+		c.put(putState, object{0: list{{0: object{0: object{2: inline{1500}}}}}})
+		c.put(putPing, object{})
+		_, _ = c.next(gotPong)
+		return
+	}
 	indices, _ := c.join()
 	switch role {
 	case "script", "script that dies":

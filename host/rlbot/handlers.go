@@ -45,7 +45,9 @@ func (s *Server) handle(c *connection, tag byte, body flat.Table, reader *flat.R
 			car.receive(controls)
 		}
 	case gotDesiredState:
-		if s.session != nil {
+		if c.participant != nil && c.participant.isWaitingToSwapIn() {
+			s.session.notice("state setting by a bot that is being swapped in", "it has no seat yet")
+		} else if s.session != nil {
 			s.session.setState(body, reader)
 		}
 	case gotLoadout:

@@ -24,7 +24,7 @@ func (s *Session) readSeats() {
 		s.lineup.isHuman[seat] = bot == nil && described.Kind == Human
 		switch {
 		case bot != nil:
-			wanted[seat] = bot.name
+			wanted[seat], bot.participant.hasPlayed = bot.name, true
 		case described.Name != "" && described.Kind != Custom:
 			wanted[seat] = described.Name
 		default:

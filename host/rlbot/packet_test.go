@@ -9,6 +9,7 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/lobby"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
@@ -34,6 +35,15 @@ type stepped struct {
 // open asks for a match with the given file.
 func (v *venue) open(content string) *stepped {
 	v.runner.put(putStart, object{0: kit.Write(v.t, v.dir, "other.toml", content)})
+	return v.pauseAndJoin()
+}
+
+// openOwn is open for a lobby of the operator's, in which a plays alone for one goal.
+func (v *venue) openOwn() *stepped {
+	settings := config.DefaultMatch()
+	kit.OK(v.t, settings.Blue.Set(kit.Write(v.t, v.dir, "by-hand.toml", "[settings]\nagent_id = 'a'\n")))
+	settings.Size, settings.MaxScore = config.Size{1, 0}, 1
+	kit.Must(v.hub.Open("rlbot", settings, v.port))(v.t)
 	return v.pauseAndJoin()
 }
 
@@ -236,6 +246,21 @@ func TestARunnersMatchStaysEnded(t *testing.T) {
 	kit.Equal(t, "the next match's phase", phaseOf(next), countdown)
 	kit.Equal(t, "its score_info", scoreInfo(player), [7]uint32{})
 	kit.Equal(t, "its latest_touch", player.field(4), 0)
+}
+
+func TestARematchForgetsTheScoreInfoAndTheTouch(t *testing.T) {
+	s := newVenue(t).openOwn()
+	s.step(3*game.TickHz + 2)
+	s.shoot(1)
+	kit.Equal(t, "goals", scoreInfo(s.last(game.TickHz).item(0, 0))[1], 1)
+	kit.OK(t, s.lobby.Step(8*game.TickHz))
+	packet := s.last(1)
+	for int64(packet.child(3).number(8)) < s.lobby.Status().Tick {
+		packet = kit.Must(s.bot.next(gotPacket))(t)
+	}
+	kit.Equal(t, "the phase", phaseOf(packet), countdown)
+	kit.Equal(t, "score_info", scoreInfo(packet.item(0, 0)), [7]uint32{})
+	kit.Equal(t, "latest_touch", packet.item(0, 0).field(4), 0)
 }
 
 func TestEnvironmentsGoalsAndARunnersComms(t *testing.T) {

@@ -70,6 +70,7 @@ func TestACommandThatFailsIsReported(t *testing.T) {
 type venue struct {
 	t       testing.TB
 	hub     *lobby.Hub
+	port    *rlbot.Server
 	address string
 	runner  client
 	log     kit.Output
@@ -90,7 +91,7 @@ func newVenue(t testing.TB) *venue {
 	}
 	v.match = kit.Write(t, dir, "match.toml", "[match]\nenable_rendering = true\nstart_without_countdown = true\n"+
 		"[[cars]]\nconfig_file = 'a.toml'\nteam = 0\n[[cars]]\nconfig_file = 'b.toml'\nteam = 'Orange'\n[[scripts]]\nconfig_file = 's.toml'\n")
-	v.dir = dir
+	v.dir, v.port = dir, port
 	v.address = port.Addr().String()
 	v.runner = v.dial("")
 	return v
