@@ -57,7 +57,11 @@ func (m *localModule) Close() error            { return nil }
 type localInstance struct {
 	module    *localModule
 	brains    [game.MaxCars]Brain
+	batchers  [game.MaxCars]Batcher // nil where a brain decides alone
 	stopwatch Stopwatch
+
+	batch Batch // for the calls of Decide
+	job   Job
 }
 
 func (l *localInstance) Attach(seat int, options Options) (info Info, err error) {
@@ -73,30 +77,34 @@ func (l *localInstance) Attach(seat int, options Options) (info Info, err error)
 	if err != nil {
 		return Info{}, err
 	}
-	l.brains[seat] = made
+	l.brains[seat], l.batchers[seat] = made, nil
+	if batchable, ok := made.(Batchable); ok {
+		l.batchers[seat] = batchable.Batcher()
+	}
 	info = made.Info()
 	return info, info.Check()
 }
 
-func (l *localInstance) Decide(calls []*Call) (err error) {
-	defer catchPanic(&err)
-	for _, call := range calls {
-		seat := call.Observation.Seat
-		if seat < 0 || seat >= game.MaxCars || l.brains[seat] == nil {
-			return fmt.Errorf("seat %d has no brain attached", seat)
-		}
-		if err := l.answer(l.brains[seat], call); err != nil {
-			return err
-		}
+func (l *localInstance) Decide(calls []*Call) error {
+	l.job = Job{Instance: l, Calls: calls}
+	l.batch.Decide(&l.job)
+	return l.job.Err
+}
+
+func (l *localInstance) checkSeat(seat int) error {
+	if seat < 0 || seat >= game.MaxCars || l.brains[seat] == nil {
+		return fmt.Errorf("seat %d has no brain attached", seat)
 	}
 	return nil
 }
 
-func (l *localInstance) answer(b Brain, call *Call) error {
-	keeper, keeps := b.(Keeper)
-	if keeps && len(call.Restore) > 0 {
+func restore(b Brain, call *Call) {
+	if keeper, keeps := b.(Keeper); keeps && len(call.Restore) > 0 {
 		keeper.Restore(call.Restore)
 	}
+}
+
+func (l *localInstance) decideAlone(b Brain, call *Call) {
 	if runtime.GOOS == "wasip1" { // a guest has no real clock, and its host times it
 		call.Controls = b.Decide(&call.Observation)
 	} else {
@@ -105,12 +113,15 @@ func (l *localInstance) answer(b Brain, call *Call) error {
 		call.Controls = b.Decide(&call.Observation)
 		call.Cost = l.stopwatch.stop()
 	}
+}
 
+// report gives the call what it wants besides the controls.
+func report(b Brain, call *Call) error {
 	call.Memory, call.Logits = nil, call.Logits[:0]
 	if explainer, ok := b.(Explainer); ok && call.WantLogits {
 		call.Logits = append(call.Logits, explainer.Logits()...)
 	}
-	if keeps && call.WantMemory {
+	if keeper, keeps := b.(Keeper); keeps && call.WantMemory {
 		call.Memory = slices.Clone(keeper.Save())
 		if len(call.Memory) > MaxMemoryBytes {
 			return fmt.Errorf("the brain saved %d bytes of memory; the limit is %d", len(call.Memory), MaxMemoryBytes)

@@ -33,7 +33,7 @@ type scene struct {
 var workspaces = nn.Spares[workspace]{New: func() *workspace {
 	s := &workspace{
 		x: nn.NewRows(nn.MaxBatch), update: nn.NewRows(nn.MaxBatch), queries: nn.NewRows(nn.MaxBatch * nn.Heads),
-		hidden: nn.NewVectors(nn.MaxBatch, maxHidden), scratch: nn.NewScratch(1, maxHidden), embedding: nn.NewEmbeddingScratch(),
+		hidden: nn.NewVectors(nn.MaxBatch, maxHidden), scratch: nn.NewScratch(maxHidden), embedding: nn.NewEmbeddingScratch(),
 	}
 	for i := range s.scenes {
 		s.scenes[i].entities = nn.NewRows(maxRows)

@@ -149,7 +149,7 @@ func LoadNexto(tensors checkpoint.Tensors) (*Weights, error) {
 		r.layer("net.output.net.4", embedding, embedding).dense(nn.ReLU),
 	}
 	w.outputs = len(actions.Nexto)
-	table, scratch := layer{make([]float32, w.outputs*embedding), make([]float32, w.outputs)}, nn.NewScratch(1, embedding)
+	table, scratch := layer{make([]float32, w.outputs*embedding), make([]float32, w.outputs)}, nn.NewScratch(embedding)
 	for i, action := range actions.Nexto {
 		row, array := table.weights[i*embedding:][:embedding], action.Array()
 		copy(row, array[:])

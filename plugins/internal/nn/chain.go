@@ -29,7 +29,7 @@ type chainMemory struct {
 // is the most inputs or outputs of any layer.
 func NewChain(info brain.NetworkInfo, widest int, layers []Layer) *Chain {
 	return &Chain{layers: layers, info: info, spares: Spares[chainMemory]{New: func() *chainMemory {
-		return &chainMemory{NewVectors(MaxBatch, widest), NewVectors(MaxBatch, widest), NewScratch(1, widest)}
+		return &chainMemory{NewVectors(MaxBatch, widest), NewVectors(MaxBatch, widest), NewScratch(widest)}
 	}}}
 }
 

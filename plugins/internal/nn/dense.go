@@ -84,7 +84,7 @@ func negligible(weights []float32) float32 {
 type Scratch struct{ terms }
 
 // NewScratch returns room for layers of up to the given number of inputs.
-func NewScratch(_, inputs int) *Scratch {
+func NewScratch(inputs int) *Scratch {
 	return &Scratch{terms{make([]uint32, Padded(inputs)), make([]float32, Padded(inputs))}}
 }
 

@@ -104,7 +104,7 @@ func TestDense(t *testing.T) {
 		copy(input, random(&rand, inputs, float32(i%4)/3))
 		got := everyWay(t, func() []float32 {
 			output := Aligned(Padded(outputs))
-			NewDense(weights, bias, activation).Apply(output, input, NewScratch(1, inputs))
+			NewDense(weights, bias, activation).Apply(output, input, NewScratch(inputs))
 			return output
 		})
 		near(t, "an output", got, exactLayer(weights, bias, widen(input[:inputs]), activation))
@@ -122,7 +122,7 @@ func TestDenseGivesABatchTheBitsOfEachAlone(t *testing.T) {
 			copy(in.At(j), random(&rand, inputs, float32((i/MaxBatch/2+j)%3)/2))
 		}
 		everyWay(t, func() []float32 {
-			layer, scratch := NewDense(weights, bias, activations[i%3]), NewScratch(1, inputs)
+			layer, scratch := NewDense(weights, bias, activations[i%3]), NewScratch(inputs)
 			together, alone := NewVectors(count+1, outputs), NewVectors(count+1, outputs)
 			layer.ApplyBatch(together, in, count, scratch)
 			for j := range count {
@@ -137,7 +137,7 @@ func TestDenseGivesABatchTheBitsOfEachAlone(t *testing.T) {
 func TestDenseDropsNegligibleNumbers(t *testing.T) {
 	values := Aligned(Padded(3))
 	values[0] = 1
-	NewDense([]float32{1, 1e-9, 1e-39}, []float32{0, 0, 1e-20}, Identity).Apply(values, values, NewScratch(1, 1))
+	NewDense([]float32{1, 1e-9, 1e-39}, []float32{0, 0, 1e-20}, Identity).Apply(values, values, NewScratch(1))
 	sameBits(t, "the outputs", values[:3], []float32{1, 1e-9, 0})
 }
 
