@@ -30,6 +30,8 @@ func init() { commands = append(commands, newBenchCommand) }
 type benchReport struct {
 	Physics            map[string]float64       `json:"physics"`
 	DecisionUS         map[string]float64       `json:"decision_us"`
+	BatchedDecisionUS  map[string]float64       `json:"batched_decision_us"`
+	BatchSize          int                      `json:"batch_size"`
 	RealtimeFactor     float64                  `json:"lobby_realtime_factor"`
 	LobbyBrain         string                   `json:"lobby_brain"`
 	AllocationsPerTick float64                  `json:"allocations_per_tick"`
@@ -44,9 +46,9 @@ func newBenchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bench",
 		Short: "Measure physics, decisions, a headless lobby and each loader",
-		Long: `Measure, on one thread, physics, each installed brain's decision, and a headless 3v3 of Nexto,
-or of the scripted brain if Nexto is not installed. With Go and Dugout's source at hand,
-it also builds cmd/dugout-brains both ways, and measures the match under each loader.`,
+		Long: `Measure, on one thread, physics, each installed brain's decision (alone, and in a batch),
+and a headless 3v3 of Nexto, or of the scripted brain if Nexto is not installed. With Go and Dugout's
+source at hand, it also builds cmd/dugout-brains both ways, and measures the match under each loader.`,
 		Args: exactly(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log := newLog(cmd, slog.LevelWarn)
@@ -79,7 +81,10 @@ it also builds cmd/dugout-brains both ways, and measures the match under each lo
 
 func measureOneThread(brains *catalog.Catalog, traces string, line *progressLine) (r *benchReport, err error) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	r = &benchReport{DecisionUS: map[string]float64{}, LobbyBrain: benchBrain(brains), Kernels: models.Kernels()}
+	r = &benchReport{
+		DecisionUS: map[string]float64{}, BatchedDecisionUS: map[string]float64{}, BatchSize: bench.BatchSize,
+		LobbyBrain: benchBrain(brains), Kernels: models.Kernels(),
+	}
 	line.show(0, "a headless lobby")
 	lobby, err := bench.Match(brains, r.LobbyBrain)
 	if err != nil {
@@ -103,11 +108,14 @@ func measureOneThread(brains *catalog.Catalog, traces string, line *progressLine
 	}
 	for _, name := range names {
 		line.show(0.5, name)
-		took, err := bench.Decision(brains, name, r.LobbyBrain)
+		took, err := bench.Decisions(brains, name, r.LobbyBrain)
 		if err != nil {
 			return nil, err
 		}
-		r.DecisionUS[name] = roster.Microseconds(took)
+		r.DecisionUS[name] = roster.Microseconds(took.Alone)
+		if took.Batched > 0 {
+			r.BatchedDecisionUS[name] = roster.Microseconds(took.Batched)
+		}
 	}
 	return r, nil
 }
@@ -159,7 +167,11 @@ func (r *benchReport) write(to io.Writer) error {
 		fmt.Fprintf(out, "physics\t%s\t%.0f ticks/s\n", family, r.Physics[family])
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.DecisionUS)) {
-		fmt.Fprintf(out, "decision\t%s\t%.1f µs\n", name, r.DecisionUS[name])
+		fmt.Fprintf(out, "decision\t%s\t%.1f µs", name, r.DecisionUS[name])
+		if batched, ok := r.BatchedDecisionUS[name]; ok {
+			fmt.Fprintf(out, " alone, %.1f µs in a batch of %d", batched, r.BatchSize)
+		}
+		fmt.Fprintln(out)
 	}
 	fmt.Fprintf(out, "3v3 lobby\t%s\t%.0f × real time, %.2f allocations a tick, %.0f MB resident\n", r.LobbyBrain, r.RealtimeFactor, r.AllocationsPerTick, r.ResidentMB)
 	for _, loader := range slices.Sorted(maps.Keys(r.LoaderCPUMS)) {

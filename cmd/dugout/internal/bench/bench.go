@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/dugout-bots/dugout/host/arena"
@@ -24,18 +25,24 @@ const (
 	minPasses   = 3
 
 	sampleSeconds = 40
-	// sampleTicks shares no factor with a number of seats or a cadence.
-	sampleTicks = 11
 )
 
-func fastest(pass func()) time.Duration {
-	best := time.Duration(math.MaxInt64)
+func fastest(pass func()) time.Duration { return fastestParts(1, func(int) { pass() }) }
+
+// fastestParts runs the parts of a pass in order, and adds up the best time of each.
+func fastestParts(parts int, run func(part int)) (total time.Duration) {
+	best := slices.Repeat([]time.Duration{math.MaxInt64}, parts)
 	for began, passes := time.Now(), 0; passes < minPasses || time.Since(began) < measureTime; passes++ {
-		start := time.Now()
-		pass()
-		best = min(best, time.Since(start))
+		for part := range best {
+			start := time.Now()
+			run(part)
+			best[part] = min(best[part], time.Since(start))
+		}
 	}
-	return max(best, 1)
+	for _, took := range best {
+		total += took
+	}
+	return max(total, 1)
 }
 
 // tap is a function as an observer.
@@ -125,44 +132,4 @@ func Physics(brains *catalog.Catalog, spec string) (map[string]float64, error) {
 		}).Seconds()
 	}
 	return rates, nil
-}
-
-// Calls returns questions from a match that spec plays, for a brain with the given handshake.
-func Calls(brains *catalog.Catalog, spec string, sizes [2]int, info brain.Info) (calls []*brain.Call, err error) {
-	err = sample(brains, spec, sizes, func(g *match.Game, input *match.Input) {
-		if !g.State.Phase.Live() || g.State.Tick%sampleTicks != 0 {
-			return
-		}
-		seat := len(calls) % g.State.CarCount
-		obs := brain.Observation{State: g.State, Seat: seat, Previous: input.Controls[seat], Rand: game.Rand(g.State.Tick), BudgetTicks: info.DelayTicks}
-		if info.WantsPrediction {
-			obs.BallPath = make([]game.BallSlice, brain.PathSlices)
-			g.PredictBall(brain.PathEveryTicks, obs.BallPath)
-		}
-		calls = append(calls, &brain.Call{Observation: obs})
-	})
-	return calls, err
-}
-
-// Decision returns the mean time from a 3v3 state to controls, one decision at a time.
-func Decision(brains *catalog.Catalog, name, statesFrom string) (time.Duration, error) {
-	solo, err := brains.OpenSolo(brain.Spec{Name: name})
-	if err != nil {
-		return 0, err
-	}
-	defer solo.Close()
-	calls, err := Calls(brains, statesFrom, [2]int{3, 3}, solo.Info)
-	if err == nil {
-		err = solo.AttachAll(calls[0].Observation.State.CarCount)
-	}
-	if err != nil {
-		return 0, err
-	}
-	took := fastest(func() {
-		for i := 0; i < len(calls) && err == nil; i++ {
-			brain.ClampState(&calls[i].Observation.State)
-			err = solo.Instance.Decide(calls[i : i+1])
-		}
-	})
-	return took / time.Duration(len(calls)), err
 }

@@ -17,6 +17,9 @@ import (
 // Each lobby has a swap, or a person who joins for a second, about this often.
 const churnInterval = 5 * time.Second
 
+// measuringTime is how long a hub needs for its average of a new lobby's cost to settle.
+const measuringTime = 15 * time.Second
+
 // LoadResult is how real-time lobbies fared.
 type LoadResult struct {
 	Lobbies       int     `json:"lobbies"`
@@ -34,6 +37,8 @@ type LoadResult struct {
 	// CPU in each second, for one lobby.
 	LobbyCPUMS float64 `json:"cpu_ms_per_lobby_second"`
 	ResidentMB float64 `json:"resident_mb"`
+	// Held says that no lobby was refused, under 0.1% of decisions were late, and there was no fault or dropped frame.
+	Held bool `json:"held"`
 }
 
 // Load holds 3v3 lobbies of a brain in real time, as serve would, while people come and go and brains swap.
@@ -45,15 +50,8 @@ func Load(ctx context.Context, brains *catalog.Catalog, spec brain.Spec, count i
 	defer func() { _ = tracing.Close() }() // it has no file
 	hub := lobby.NewHub(lobby.Options{Catalog: brains, MaxLobbies: count, Telemetry: tracing})
 	defer hub.Close()
-	settings := config.DefaultMatch()
-	settings.Blue, settings.Orange = config.Team{spec}, config.Team{spec}
-	for i := range count {
-		settings.Seed = uint64(i+1) * 1000
-		if _, err := hub.Open("", settings, nil); errors.Is(err, lobby.ErrFull) {
-			result.Refused++
-		} else if err != nil {
-			return result, err
-		}
+	if result.Refused, err = openLobbies(ctx, hub, spec, count); err != nil {
+		return result, err
 	}
 	lobbies, began, spent := hub.Lobbies(), time.Now(), cpuTime()
 	if result.Joins, err = churn(ctx, lobbies, spec, length); err != nil {
@@ -63,7 +61,35 @@ func Load(ctx context.Context, brains *catalog.Catalog, spec brain.Spec, count i
 	result.add(lobbies)
 	hub.Close()
 	result.LobbyCPUMS, result.ResidentMB = 1e3*(cpuTime()-spent).Seconds()/result.Seconds/float64(len(lobbies)), PeakResidentMB()
+	result.Held = result.Refused == 0 && result.LateShare < 0.001 && result.Faults == 0 && result.DroppedFrames == 0
 	return result, nil
+}
+
+// openLobbies opens as many of count as the hub takes. A hub assumes a high cost for
+// lobbies that it has yet to measure, so its refusal is final only once it has.
+func openLobbies(ctx context.Context, hub *lobby.Hub, spec brain.Spec, count int) (refused int, err error) {
+	settings := config.DefaultMatch()
+	settings.Blue, settings.Orange = config.Team{spec}, config.Team{spec}
+	for opened, measured := 0, 0; opened < count; {
+		settings.Seed = uint64(opened+1) * 1000
+		_, err := hub.Open("", settings, nil)
+		switch {
+		case err == nil:
+			opened++
+		case !errors.Is(err, lobby.ErrFull) || opened == 0:
+			return 0, err
+		case opened == measured:
+			return count - opened, nil
+		default:
+			select {
+			case <-ctx.Done():
+				return 0, ctx.Err()
+			case <-time.After(measuringTime):
+			}
+			measured = opened
+		}
+	}
+	return 0, nil
 }
 
 func churn(ctx context.Context, lobbies []*lobby.Lobby, spec brain.Spec, length time.Duration) (joins int, err error) {
