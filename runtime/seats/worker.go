@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -20,22 +21,29 @@ type question struct {
 
 // worker runs one instance, a batch at a time.
 type worker struct {
-	instance           brain.Instance
+	job                brain.Job // the instance, and the calls of sent
 	queued, sent, free []*question
-	calls              []*brain.Call
 	sentAt             time.Time // of the last batch, in real time
 	// giveUpTick is when the batch in flight becomes a fault. It is never until the batch has made an answer late.
 	giveUpTick int64
-	// In real time a goroutine takes each batch from start and reports on done.
-	start chan struct{}
-	done  chan error
+	// In real time the result of each batch comes on done: from a gatherer, or else
+	// from a goroutine of the worker's own, which takes the batch from start.
+	gatherer  *Gatherer
+	inFlight  sync.WaitGroup // the batch that the gatherer has
+	groupBusy *sync.WaitGroup
+	start     chan struct{}
+	done      chan error
 }
 
 const never = math.MaxInt64
 
 func (t *Table) newWorker(g *faultGroup, instance brain.Instance) *worker {
-	w := &worker{instance: instance, giveUpTick: never}
-	if !t.headless() {
+	w := &worker{job: brain.Job{Instance: instance}, giveUpTick: never}
+	switch {
+	case t.headless():
+	case t.config.Gatherer != nil && brain.CanBatch(instance):
+		w.gatherer, w.groupBusy, w.done = t.config.Gatherer, &g.busy, make(chan error, 1)
+	default:
 		w.start, w.done = make(chan struct{}, 1), make(chan error, 1)
 		g.busy.Go(func() {
 			for range w.start {
@@ -49,21 +57,32 @@ func (t *Table) newWorker(g *faultGroup, instance brain.Instance) *worker {
 
 // stop frees the instance, once any call in flight has ended.
 func (w *worker) stop() {
-	if w.start != nil {
+	switch {
+	case w.gatherer != nil:
+		w.groupBusy.Go(func() {
+			w.inFlight.Wait()
+			_ = w.job.Instance.Close()
+		})
+	case w.start != nil:
 		close(w.start)
-	} else {
-		_ = w.instance.Close()
+	default:
+		_ = w.job.Instance.Close()
 	}
 }
 
 func (w *worker) giveUpBy(tick int64) { w.giveUpTick = min(w.giveUpTick, tick) }
 
-func (w *worker) decide() error { return decide(w.instance, w.calls) }
+func (w *worker) decide() error { return decide(w.job.Instance, w.job.Calls) }
 
 var errNotFinite = errors.New("the brain answered with NaN or infinity")
 
 func decide(instance brain.Instance, calls []*brain.Call) error {
-	if err := instance.Decide(calls); err != nil {
+	return firstFault(instance.Decide(calls), calls)
+}
+
+// firstFault returns the error of a batch of calls, or else that of its answers.
+func firstFault(err error, calls []*brain.Call) error {
+	if err != nil {
 		return err
 	}
 	for _, call := range calls {
@@ -106,14 +125,18 @@ func (t *Table) dispatch(g *faultGroup) {
 	if w == nil || len(w.sent) > 0 || len(w.queued) == 0 {
 		return
 	}
-	w.sent, w.queued, w.calls = w.queued, w.sent, w.calls[:0]
+	w.sent, w.queued, w.job.Calls = w.queued, w.sent, w.job.Calls[:0]
 	for _, q := range w.sent {
-		w.calls = append(w.calls, &q.call)
+		w.job.Calls = append(w.job.Calls, &q.call)
 	}
 	if t.headless() {
 		t.finish(g, w.decide())
+		return
+	}
+	w.sentAt = time.Now()
+	if w.gatherer != nil {
+		w.gatherer.submit(w)
 	} else {
-		w.sentAt = time.Now()
 		w.start <- struct{}{}
 	}
 }
