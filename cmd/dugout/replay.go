@@ -13,7 +13,7 @@ import (
 
 func init() {
 	commands = append(commands, func() *cobra.Command {
-		return group("replay", "Verify and watch recordings", newReplayVerifyCommand(), newReplayWatchCommand())
+		return group("replay", "Verify, watch and search recordings", newReplayVerifyCommand(), newReplayWatchCommand(), newReplayEventsCommand(), newReplayStateCommand())
 	})
 }
 

@@ -1,0 +1,209 @@
+package drill
+
+import (
+	_ "embed" // for the pack
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/text"
+	"github.com/dugout-bots/dugout/runtime/text/statejson"
+	"github.com/dugout-bots/dugout/runtime/text/tomlfile"
+)
+
+// FormatVersion is that of the drill files that this release writes, and the newest that it reads.
+const FormatVersion = 1
+
+const (
+	maxDrills     = 1000
+	maxStateBytes = 1 << 20
+)
+
+type writtenFile struct {
+	Version int                     `toml:"version"`
+	Drills  map[string]writtenDrill `toml:"drill"`
+}
+
+type writtenDrill struct {
+	About     string           `toml:"about"`
+	Success   string           `toml:"success"`
+	Time      *config.Duration `toml:"time"`
+	Attempts  *int             `toml:"attempts"`
+	MinRate   *float64         `toml:"min_rate"`
+	Team      writtenTeam      `toml:"team"`
+	Opponent  string           `toml:"opponent"`
+	Kickoff   bool             `toml:"kickoff"`
+	Abilities []string         `toml:"abilities"`
+
+	// The situation is State, or else Ball and Cars.
+	State  string                `toml:"state"`
+	Ball   *writtenBody          `toml:"ball"`
+	Cars   map[string]writtenCar `toml:"cars"`
+	Jitter jitter                `toml:"jitter"`
+}
+
+type writtenBody struct {
+	Pos    *vector `toml:"pos"`
+	Vel    vector  `toml:"vel"`
+	AngVel vector  `toml:"ang_vel"`
+}
+
+type writtenCar struct {
+	writtenBody
+	Team  writtenTeam `toml:"team"`
+	Pitch float32     `toml:"pitch_deg"`
+	Yaw   float32     `toml:"yaw_deg"`
+	Roll  float32     `toml:"roll_deg"`
+	Boost *float32    `toml:"boost"`
+}
+
+type writtenTeam game.Team
+
+// UnmarshalText takes a team's name or its number.
+func (t *writtenTeam) UnmarshalText(written []byte) error {
+	team, err := ParseTeam(string(written))
+	*t = writtenTeam(team)
+	return err
+}
+
+// ParseTeam reads a team's name or its number.
+func ParseTeam(written string) (game.Team, error) {
+	switch strings.ToLower(strings.TrimSpace(written)) {
+	case "blue", "0":
+		return game.Blue, nil
+	case "orange", "1":
+		return game.Orange, nil
+	}
+	return 0, text.Unknown("team", written, []string{"blue", "orange"})
+}
+
+// ParseSuccess reads a kind of success.
+func ParseSuccess(written string) (Success, error) {
+	name := strings.ToLower(strings.TrimSpace(written))
+	if !slices.Contains(successes, name) {
+		return "", text.Unknown("kind of success", written, successes)
+	}
+	return Success(name), nil
+}
+
+// PackSource is the text of the built-in drills.
+//
+//go:embed pack.toml
+var PackSource string
+
+// Pack returns the built-in drills.
+func Pack() ([]*Drill, error) {
+	var written writtenFile
+	if _, err := toml.Decode(PackSource, &written); err != nil {
+		return nil, err
+	}
+	return written.build("", func(err error, _ ...string) error { return err })
+}
+
+// Goal is what to ask of a bare state, which does not say.
+type Goal struct {
+	Success string
+	Time    config.Duration
+}
+
+// Read loads a file of drills, in the order of their names. A file of JSON
+// lines gives a drill for each state, with the given goal.
+func Read(path string, goal Goal) ([]*Drill, error) {
+	file, err := tomlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if isJSON(file.Text()) {
+		return readStates(path, file.Text(), goal)
+	}
+	// The version is read first, because a newer file's keys would be unknown.
+	head := struct{ Version int }{FormatVersion}
+	if err := tomlfile.DecodeKnown(file, &head); err != nil {
+		return nil, err
+	}
+	if head.Version != FormatVersion {
+		return nil, file.At(fmt.Errorf("the file has version %d, and this Dugout reads version %d", head.Version, FormatVersion), "version")
+	}
+	var written writtenFile
+	if err := tomlfile.Decode(file, &written); err != nil {
+		return nil, err
+	}
+	return written.build(filepath.Dir(path), file.At)
+}
+
+func isJSON(content string) bool { return strings.HasPrefix(strings.TrimSpace(content), "{") }
+
+func (f *writtenFile) build(dir string, locate func(err error, key ...string) error) (drills []*Drill, err error) {
+	if len(f.Drills) == 0 || len(f.Drills) > maxDrills {
+		return nil, locate(fmt.Errorf("the file has %d drills: expected 1 to %d, each under a heading such as [drill.open-net]", len(f.Drills), maxDrills), "drill")
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Drills)) {
+		written := f.Drills[name]
+		d, err := written.build(name, dir)
+		if err != nil {
+			key := []string{"drill", name}
+			if wrong, ok := errors.AsType[*config.KeyError](err); ok {
+				key = append(key, wrong.Key...)
+			}
+			return nil, locate(fmt.Errorf("drill %q: %w", name, err), key...)
+		}
+		drills = append(drills, d)
+	}
+	return drills, nil
+}
+
+func readStates(path, content string, goal Goal) (drills []*Drill, err error) {
+	err = text.EachLine(strings.NewReader(content), maxStateBytes, func(line []byte) error {
+		if len(drills) == maxDrills {
+			return fmt.Errorf("a file may have at most %d states", maxDrills)
+		}
+		var about struct {
+			Car   int    `json:"car"`
+			Phase string `json:"phase"`
+		}
+		if err := statejson.Decode(line, &about); err != nil {
+			return err
+		}
+		state, err := parseState(line)
+		if err != nil {
+			return err
+		}
+		written := writtenDrill{
+			Success: goal.Success, Time: &goal.Time, Attempts: new(1), State: string(line), Opponent: "scripted",
+			Kickoff: about.Phase == game.Kickoff.String() || about.Phase == game.Countdown.String(),
+		}
+		if about.Car >= 0 && about.Car < len(state.Cars) {
+			written.Team = writtenTeam(state.Cars[about.Car].Team)
+		}
+		d, err := written.build(fmt.Sprint("state-", len(drills)+1), "")
+		drills = append(drills, d)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s, %w", path, err)
+	}
+	return drills, nil
+}
+
+// parseState reads a state in JSON, alone or under the key "state".
+func parseState(content []byte) (statejson.State, error) {
+	var written struct {
+		statejson.State
+		Inner *statejson.State `json:"state"`
+	}
+	if err := statejson.Decode(content, &written); err != nil {
+		return statejson.State{}, err
+	}
+	if written.Inner != nil {
+		written.State = *written.Inner
+	}
+	_, err := written.Convert()
+	return written.State, err
+}

@@ -1,0 +1,110 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dugout-bots/dugout/host/internal/scorecard"
+	"github.com/dugout-bots/dugout/host/match"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
+)
+
+// Event is something that happened in a match. docs/replays.md defines each kind.
+type Event struct {
+	Tick int64 `json:"tick"`
+	// Kind is goal, own goal, assist, shot, save, touch, demolition, ability, swap, fault or restart.
+	Kind string `json:"kind"`
+	// Seat is −1 for a goal by a team that had not touched the ball.
+	Seat int    `json:"seat"`
+	Team string `json:"team"`
+
+	Score   [2]int `json:"score,omitzero"`    // after a goal
+	Victim  *int   `json:"victim,omitempty"`  // of a demolition
+	Ability string `json:"ability,omitempty"` // the one fired
+	// The brain that has the seat after a swap or a restart, or that had it before a fault.
+	Brain   string `json:"brain,omitempty"`
+	Version string `json:"version,omitempty"`
+}
+
+// EventLog collects the events of play, which are all but the changes of driver.
+// It is a match.Observer, and its zero value is ready to use.
+type EventLog struct {
+	// Events is in the order of discovery: a shot or a save is known a little after its tick.
+	Events []Event
+	card   scorecard.Card
+}
+
+// Noted implements match.Observer.
+func (*EventLog) Noted(*seats.Note) {}
+
+// Ticked implements match.Observer.
+func (l *EventLog) Ticked(g *match.Game, _ *match.Input) {
+	state, scorer := &g.State, -1
+	for _, entry := range l.card.Follow(state, g.Events.All(), g) {
+		event := Event{Tick: entry.Tick, Kind: entry.Kind.String(), Seat: entry.Car, Team: state.Cars[entry.Car].Team.String()}
+		switch entry.Kind {
+		case scorecard.Goal:
+			scorer = entry.Car
+			continue // the game's own event, below, is there for every goal
+		case scorecard.Demolition:
+			event.Victim = new(entry.Other)
+		}
+		l.Events = append(l.Events, event)
+	}
+	for _, event := range g.Events.All() {
+		switch event.Kind {
+		case game.Scored:
+			l.Events = append(l.Events, Event{Tick: state.Tick, Kind: "goal", Seat: scorer, Team: game.Team(event.Other).String(), Score: state.Score})
+		case game.AbilityFired:
+			l.Events = append(l.Events, Event{
+				Tick: state.Tick, Kind: "ability", Seat: event.Car, Team: state.Cars[event.Car].Team.String(),
+				Ability: state.Abilities[event.Other-1].Kind.String(),
+			})
+		}
+	}
+}
+
+// Events plays the recording again, and returns its events in the order of their
+// ticks. With a *Mismatch, it returns those before it.
+func (r *Replay) Events() ([]Event, error) {
+	var log EventLog
+	var changes driverChanges
+	_, err := r.Walk(func(g *match.Game, input *match.Input, seated []Driver) bool {
+		log.Ticked(g, input)
+		for _, driver := range seated {
+			if kind, who := changes.classify(driver); kind != "" {
+				log.Events = append(log.Events, Event{
+					Tick: driver.Tick, Kind: kind, Seat: driver.Seat, Team: r.teams[driver.Seat].String(), Brain: who.Brain, Version: who.Version,
+				})
+			}
+		}
+		return true
+	})
+	slices.SortStableFunc(log.Events, func(a, b Event) int { return cmp.Compare(a.Tick, b.Tick) })
+	return log.Events, err
+}
+
+// driverChanges tells faults, restarts and swaps apart, since a replay stores only who drove.
+type driverChanges [game.MaxCars]struct {
+	last    Driver // the last that was not the fallback
+	faulted bool
+}
+
+// classify returns the kind of a change, or "" for a seat's first driver, and whom it is about.
+func (c *driverChanges) classify(next Driver) (kind string, who Driver) {
+	seat := &c[next.Seat]
+	before := *seat
+	if next.Owner == string(seats.OwnerFallback) {
+		seat.faulted = true
+		return "fault", cmp.Or(before.last, next)
+	}
+	seat.last, seat.faulted = next, false
+	switch {
+	case before.faulted && (before.last == Driver{} || before.last.Brain == next.Brain && before.last.Version == next.Version):
+		return "restart", next
+	case before.last == Driver{}:
+		return "", next
+	}
+	return "swap", next
+}
