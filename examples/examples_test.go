@@ -1,6 +1,7 @@
 package examples_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/replay"
 	"github.com/dugout-bots/dugout/host/series"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
@@ -23,6 +25,31 @@ func run(t *testing.T, dir, program string, args ...string) string {
 	return kit.Run(t, cmd)
 }
 
+// drawn returns the one line that the example bot has drawn at the end of a short match.
+func drawn(t *testing.T, dugout, plugin string) string {
+	path := filepath.Join(t.TempDir(), "match.dugout")
+	run(t, "", dugout, "play", "--blue", plugin, "--size", "1v0", "--length", "1", "--overtime=false", "--record", path, "--record-drawings")
+	player := kit.Must(replay.Read(bytes.NewReader(kit.Must(os.ReadFile(path))(t))))(t).Player()
+	player.At(450)
+	kit.Equal(t, "shapes", len(player.Drawings()), 1)
+	return fmt.Sprint(player.Drawings())
+}
+
+// goRoundTheLoop does what a new project's README says.
+func goRoundTheLoop(t *testing.T, dugout, dir string) {
+	run(t, dir, "go", "test", ".")
+	compare := []string{"plugin", "compare", "--size", "1", "--length", "20", "--overtime=false", "--matches", "2"}
+	kit.Equal(t, "the first build is kept", strings.Contains(run(t, dir, dugout, compare...), "is the first build"), true)
+	run(t, dir, dugout, "drill", "drills.toml", "--blue", "builds/new.wasm", "--record", t.TempDir())
+	source := string(kit.Must(os.ReadFile(filepath.Join(dir, "main.go")))(t))
+	kit.Write(t, dir, "main.go", strings.Replace(source, "3*angle", "2*angle", 1))
+	for range 2 { // building the same code again keeps the last build
+		var report struct{ Brains [2]struct{ Version string } }
+		kit.OK(t, json.Unmarshal([]byte(run(t, dir, dugout, append(compare, "--json")...)), &report))
+		kit.Equal(t, "two versions were compared", report.Brains[0].Version != report.Brains[1].Version, true)
+	}
+}
+
 func TestBots(t *testing.T) {
 	dugout := kit.Build(t, "cmd/dugout", "dugout.exe")
 	playsAlone := func(t *testing.T, plugin string) string {
@@ -34,7 +61,9 @@ func TestBots(t *testing.T) {
 		return report.Matches[0].Hash
 	}
 	t.Run("go", func(t *testing.T) {
-		kit.Equal(t, "the match under wazero", playsAlone(t, kit.Build(t, "examples/gobot", "bot.wasm")), playsAlone(t, kit.Build(t, "examples/gobot", "bot.exe")))
+		guest, process := kit.Build(t, "examples/gobot", "bot.wasm"), kit.Build(t, "examples/gobot", "bot.exe")
+		kit.Equal(t, "the match under wazero", playsAlone(t, guest), playsAlone(t, process))
+		kit.Equal(t, "the drawing under wazero", drawn(t, dugout, guest), drawn(t, dugout, process))
 	})
 	t.Run("c", func(t *testing.T) {
 		kit.Program(t, "wasm-ld")
@@ -51,6 +80,7 @@ func TestBots(t *testing.T) {
 		for _, name := range []string{"bot.wasm", "bot.exe"} {
 			kit.Equal(t, "the brain has its folder's name", strings.Contains(run(t, dir, dugout, "plugin", "check", kit.Build(t, dir, name)), "my-bot"), true)
 		}
+		goRoundTheLoop(t, dugout, dir)
 	})
 	t.Run("several", func(t *testing.T) {
 		said := run(t, "", dugout, "plugin", "check", kit.Build(t, "cmd/dugout-brains", "brains.exe"))

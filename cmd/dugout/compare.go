@@ -5,9 +5,11 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/dugout-bots/dugout/cmd/dugout/internal/compare"
 	"github.com/dugout-bots/dugout/cmd/dugout/internal/stats"
+	"github.com/dugout-bots/dugout/host/config"
 )
 
 func init() { commands = append(commands, newCompareCommand) }
@@ -16,12 +18,16 @@ const compareMatches = 1000
 
 type comparison struct {
 	*contest
-	options compare.Options
-	asJSON  bool
+	options          compare.Options
+	asJSON, drawings bool
+}
+
+func newComparison() *comparison {
+	return &comparison{contest: newContest(compareMatches), options: compare.Options{Test: stats.DefaultTest()}}
 }
 
 func newCompareCommand() *cobra.Command {
-	c := &comparison{contest: newContest(compareMatches), options: compare.Options{Test: stats.DefaultTest()}}
+	c := newComparison()
 	cmd := &cobra.Command{
 		Use:   "compare A B",
 		Short: "Play two brains until it is clear which is stronger",
@@ -34,27 +40,37 @@ ran out) or invalid (a fallback drove). The exit code is 1 for worse and invalid
 		Args:    exactly("A", "B"),
 		RunE:    c.run,
 	}
-	flags, test := cmd.Flags(), &c.options.Test
-	c.addFlags(flags, "the most matches to play")
+	c.addFlags(cmd.Flags())
+	return cmd
+}
+
+func (c *comparison) addFlags(flags *pflag.FlagSet) {
+	test := &c.options.Test
+	c.contest.addFlags(flags, "the most matches to play")
 	flags.IntVar(&c.options.MinMatches, "min-matches", 0, "play at least this many, for a tighter interval")
 	flags.Float64Var(&test.MarginElo, "margin", test.MarginElo, "a difference of less than this many Elo may be called none")
 	flags.Float64Var(&test.Alpha, "alpha", test.Alpha, "the most often that equals are called better or worse, half each way")
 	flags.Float64Var(&test.Beta, "beta", test.Beta, "the most often that a difference of the margin is called none")
 	flags.StringVar(&c.options.Record, "record", "", "write a replay to `FILE`; later matches get a number")
+	flags.BoolVar(&c.drawings, "record-drawings", false, recordDrawingsHelp)
 	flags.BoolVar(&c.asJSON, "json", false, "print the report as JSON")
-	return cmd
 }
 
 func (c *comparison) run(cmd *cobra.Command, args []string) error {
 	teams, err := parseTeams(args)
-	if err = cmp.Or(err, c.options.Test.Check()); err != nil {
+	if err != nil {
 		return err
 	}
+	return c.compare(cmd, teams[0], teams[1])
+}
+
+func (c *comparison) compare(cmd *cobra.Command, a, b config.Team) error {
 	host, err := c.open(cmd)
 	if err != nil {
 		return err
 	}
 	defer host.Close()
+	host.RecordDrawings = c.drawings
 	if err := c.checkOptions(); err != nil {
 		return err
 	}
@@ -63,7 +79,7 @@ func (c *comparison) run(cmd *cobra.Command, args []string) error {
 	c.options.Progress = func(r *compare.Report) {
 		line.show(float64(r.Matches)/float64(c.settings.Matches), fmt.Sprintf("wins %d - %d, Elo %+.0f", r.Wins[0], r.Wins[1], r.Elo))
 	}
-	report, err := compare.Run(cmd.Context(), host, teams[0], teams[1], c.options)
+	report, err := compare.Run(cmd.Context(), host, a, b, c.options)
 	line.clear()
 	if report == nil {
 		return trialFailed(err)
@@ -81,5 +97,5 @@ func (c *comparison) checkOptions() error {
 	if least := c.options.MinMatches; least < 0 || least > c.settings.Matches {
 		return fmt.Errorf("--min-matches %d: expected 0 to the %d of --matches", least, c.settings.Matches)
 	}
-	return checkWritable(c.options.Record)
+	return cmp.Or(c.options.Test.Check(), checkWritable(c.options.Record))
 }

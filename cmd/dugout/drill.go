@@ -22,12 +22,12 @@ import (
 func init() { commands = append(commands, newDrillCommand) }
 
 type practice struct {
-	options           drill.Options
-	goal              drill.Goal
-	only              []string
-	attempts          int
-	failures          failureShelf
-	asJSON, printPack bool
+	options                     drill.Options
+	goal                        drill.Goal
+	only                        []string
+	attempts                    int
+	failures                    failureShelf
+	asJSON, printPack, drawings bool
 }
 
 func newDrillCommand() *cobra.Command {
@@ -54,6 +54,7 @@ docs/drills.md gives the format. The brain idle does nothing.
 	flags.Uint64Var(&p.options.Seed, "seed", 1, "the first attempt's seed")
 	flags.IntVar(&p.options.Workers, "workers", 0, "attempts to play at once (default one for each CPU)")
 	flags.StringVar(&p.failures.dir, "record", "", "keep every failure's replay in `DIR` (default each drill's first, in a temporary one)")
+	flags.BoolVar(&p.drawings, "record-drawings", false, recordDrawingsHelp)
 	flags.StringVar(&p.goal.Success, "success", string(drill.Score), "for a file of states: score, save, touch or clear")
 	flags.Var(&p.goal.Time, "time", "for a file of states: the time limit")
 	flags.BoolVar(&p.asJSON, "json", false, "print the report as JSON")
@@ -77,8 +78,9 @@ func (p *practice) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	host := trial.NewHost(catalog.Options{Log: newLog(cmd, slog.LevelWarn)})
+	host := trial.NewHost(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelWarn)})
 	defer host.Close()
+	host.RecordDrawings = p.drawings
 	line := newProgressLine()
 	p.options.Keep = p.failures.keep
 	p.options.Progress = func(done, total int) {

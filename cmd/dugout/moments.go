@@ -29,6 +29,7 @@ func newReplayEventsCommand() *cobra.Command {
 		Use: "events FILE", Short: "List a recording's goals, shots, saves, touches and changes of driver", Args: exactly("FILE"),
 		Example: "  dugout replay events match.dugout --kind goal,fault",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			defer exitOnSignal(cmd)()
 			for _, kind := range kinds {
 				if !slices.Contains(eventKinds, kind) {
 					return text.Unknown("kind of event", kind, eventKinds)
@@ -115,6 +116,7 @@ func newReplayStateCommand() *cobra.Command {
 }
 
 func (c *cutting) run(cmd *cobra.Command, args []string) (err error) {
+	defer exitOnSignal(cmd)()
 	var success drill.Success
 	if c.success != "" {
 		if success, err = drill.ParseSuccess(c.success); err != nil {

@@ -10,13 +10,14 @@ import (
 
 	"github.com/dugout-bots/dugout/cmd/dugout/internal/plugintools"
 	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
 
 func init() {
 	commands = append(commands, func() *cobra.Command {
-		return group("plugin", "Start a plugin project, or test a built plugin", newPluginNewCommand(), newPluginCheckCommand())
+		return group("plugin", "Start a plugin project, test a plugin, or compare two builds", newPluginNewCommand(), newPluginCheckCommand(), newPluginCompareCommand())
 	})
 }
 
@@ -39,6 +40,29 @@ func newPluginNewCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&sdk, "sdk", "", sdkHelp)
+	return cmd
+}
+
+func newPluginCompareCommand() *cobra.Command {
+	c := newComparison()
+	cmd := &cobra.Command{
+		Use: "compare [DIR]", Short: "Build a Go plugin project, and compare it with its last build", Args: cobra.MaximumNArgs(1),
+		Long: `Build the project in DIR, by default the working folder, as builds/new.wasm. The build before it,
+if the code has changed, becomes builds/last.wasm. Then compare the two, as "dugout compare" does.`,
+		Example: "  dugout plugin compare --size 1",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			latest, last, err := plugintools.Rebuild(cmd.Context(), append(args, ".")[0])
+			if err != nil {
+				return err
+			}
+			if last == "" {
+				fmt.Fprintf(cmd.ErrOrStderr(), "%s is the first build. Change the bot, and run this again to compare the two.\n", latest)
+				return nil
+			}
+			return c.compare(cmd, config.Team{{Name: latest}}, config.Team{{Name: last}})
+		},
+	}
+	c.addFlags(cmd.Flags())
 	return cmd
 }
 

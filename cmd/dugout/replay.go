@@ -17,6 +17,8 @@ func init() {
 	})
 }
 
+const recordDrawingsHelp = "put what the bots draw into the replays"
+
 func readReplay(cmd *cobra.Command, path string) (*replay.Replay, error) {
 	file, err := text.OpenBinary(path)
 	if err != nil {
@@ -37,6 +39,7 @@ func newReplayVerifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "verify FILE", Short: "Play a recording's inputs again, and name the first tick that differs", Args: exactly("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			defer exitOnSignal(cmd)()
 			recorded, err := readReplay(cmd, args[0])
 			if err != nil {
 				return err

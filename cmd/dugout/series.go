@@ -51,6 +51,7 @@ func (r *seriesRun) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&r.watch, "watch", false, "play in real time, and serve the browser view")
 	flags.StringVar(&r.listen, "listen", "", watchListenHelp)
 	flags.StringVar(&r.options.Record, "record", "", "write a replay to `FILE`; later matches get a number")
+	flags.BoolVar(&r.options.RecordDrawings, "record-drawings", false, recordDrawingsHelp)
 	flags.StringVar(&r.trace, "trace", "", "write sampled frames to `FILE`, which Perfetto opens")
 	flags.StringVar(&r.rlbot, "rlbot", "", "a fixed `address` for RLBot bots that you start yourself")
 	r.flags = rememberFlags(flags)

@@ -61,6 +61,7 @@ defaults. To listen beyond loopback, set an admin token in ` + access.TokenVaria
 	flags.IntVar(&set.MaxLobbies, "max-lobbies", set.MaxLobbies, "the most lobbies at once")
 	flags.Var(&set.Drain, "drain", "how long people may play on after SIGTERM")
 	flags.StringVar(&set.Record, "record", "", "write a replay of each match to `FILE`, with a number if that is taken")
+	flags.BoolVar(&set.RecordDrawings, "record-drawings", false, recordDrawingsHelp)
 	flags.StringVar(&s.trace, "trace", "", "write sampled frames to `FILE`, which Perfetto opens")
 	flags.Func("join", "who may take a seat: `open` (the default), token (with a ticket from the API) or off", func(written string) error {
 		return set.Join.UnmarshalText([]byte(written))
@@ -104,7 +105,7 @@ func (s *service) run(cmd *cobra.Command, args []string) (err error) {
 	defer func() { err = cmp.Or(err, failed(tracing.Close())) }()
 	options := lobby.Options{Catalog: s.brains, MaxLobbies: s.settings.MaxLobbies, Telemetry: tracing, Log: s.log}
 	if s.settings.Record != "" {
-		options.Recordings = &replay.Shelf{Path: s.settings.Record}
+		options.Recordings = &replay.Shelf{Path: s.settings.Record, Drawings: s.settings.RecordDrawings}
 	}
 	s.hub = lobby.NewHub(options)
 	defer s.hub.Close()

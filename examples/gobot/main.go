@@ -32,6 +32,7 @@ func (b *bot) Decide(obs *brain.Observation) game.Controls {
 	car, ball := obs.Car(), obs.State.Ball.Pos
 	toGoal := car.Team.TargetGoal().Sub(ball).Flat().Unit()
 	behindBall := ball.Sub(toGoal.Scale(car.Pos.Distance(ball)).Scale(b.swing))
+	obs.Canvas.Line(car.Pos, behindBall, 0xffff00) // the viewer shows where it aims
 	angle := car.SteerAngle(behindBall)
 	return game.Controls{
 		Throttle:  1,

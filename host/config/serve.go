@@ -28,6 +28,7 @@ type Serve struct {
 	GameBotsControl  string   `toml:"gamebots_control"`
 	MaxLobbies       int      `toml:"max_lobbies"`
 	Record           string   `toml:"record"`
+	RecordDrawings   bool     `toml:"record_drawings"`
 	Ladder           Ladder   `toml:"ladder"`
 	Lobbies          []Lobby  `toml:"lobby"` // nil opens one
 }

@@ -43,6 +43,9 @@ func (l *Lobby) record(onLoop bool) {
 		_, _ = file.open()
 	}
 	l.recorder = replay.Record(file, l.roster.Match, false, l.roster.Log)
+	if shelf.Drawings {
+		l.recorder.Draw(l.roster.Drawings)
+	}
 }
 
 func (l *Lobby) finishRecording() {

@@ -23,7 +23,9 @@ func Numbered(path string, n int) string {
 // Shelf makes numbered files, and never writes over one. It is safe for concurrent use.
 type Shelf struct {
 	Path string
-	last atomic.Int64
+	// Drawings asks those who record here to include what the bots draw.
+	Drawings bool
+	last     atomic.Int64
 }
 
 // Create returns the next file whose name is free.

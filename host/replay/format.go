@@ -49,8 +49,9 @@ type Driver struct {
 
 // notes is the rare part of a segment, kept as JSON.
 type notes struct {
-	Drivers []Driver `json:"drivers,omitempty"`
-	Changes []change `json:"changes,omitempty"`
+	Drivers  []Driver `json:"drivers,omitempty"`
+	Changes  []change `json:"changes,omitempty"`
+	Sketches []sketch `json:"sketches,omitempty"`
 }
 
 // change is the part of a match.Input that is not controls.

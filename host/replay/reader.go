@@ -139,6 +139,7 @@ type Player struct {
 	replay  *Replay
 	loaded  int
 	segment segment
+	shownAt int // the last picture's ticks into the segment
 }
 
 // Player returns a new player.
@@ -154,6 +155,7 @@ func (p *Player) At(tick int64) (state game.State, drivers []Driver) {
 		r.load(index, &p.segment)
 	}
 	state.Tick, state.CarCount = r.Setup.StartTick+min(offset-offset%PictureTicks+PictureTicks, r.Ticks), len(r.teams)
+	p.shownAt = int(state.Tick-r.Setup.StartTick) - p.loaded*segmentTicks
 	(&lens{rest: p.segment.pictures[offset%segmentTicks/PictureTicks][:]}).state(&state)
 	drivers = make([]Driver, len(r.teams))
 	for seat, team := range r.teams {

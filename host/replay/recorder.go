@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 
 	"github.com/dugout-bots/dugout/host/match"
+	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/runtime/brain/wire"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/seats"
@@ -27,6 +29,7 @@ type Recorder struct {
 	current  *segment
 	drivers  [game.MaxCars]Driver
 	last     picture
+	drawings func() []rlbot.Drawing // nil unless they are recorded
 
 	full, spare chan *segment
 	overrun     atomic.Bool
@@ -42,7 +45,7 @@ func Record(file io.WriteCloser, m *match.Match, headless bool, log *slog.Logger
 	}
 	header, _ := json.Marshal(Header{Setup: m.Game.Setup(), Physics: match.Revision}) // the setup was checked to be finite
 	go func() {
-		err := r.write(file, header)
+		err := r.write(file, header, log)
 		if err != nil {
 			log.Error("the recording has stopped; the match goes on", "cause", err)
 		}
@@ -53,8 +56,11 @@ func Record(file io.WriteCloser, m *match.Match, headless bool, log *slog.Logger
 	return r
 }
 
-func (r *Recorder) write(file io.Writer, header []byte) error {
+func (r *Recorder) write(file io.Writer, header []byte, log *slog.Logger) error {
 	out := appendBlock(binary.LittleEndian.AppendUint16([]byte(magic), version), headerBlock, header)
+	noteCut := sync.OnceFunc(func() {
+		log.Warn("there is more drawing than a replay holds, so some is left out; this is not logged again")
+	})
 	for size := 0; ; {
 		if size += len(out); size > maxFileBytes-maxBlockBytes {
 			return fmt.Errorf("a replay may have at most %d MiB", maxFileBytes>>20)
@@ -65,6 +71,11 @@ func (r *Recorder) write(file io.Writer, header []byte) error {
 		s, more := <-r.full
 		if !more {
 			break
+		}
+		var cut bool
+		s.notes.Sketches, cut = thin(s.notes.Sketches)
+		if cut {
+			noteCut()
 		}
 		out = appendBlock(out[:0], segmentBlock, s.encode(r.cars))
 		select {
@@ -104,6 +115,9 @@ func (r *Recorder) Ticked(g *match.Game, input *match.Input) {
 	}
 	if len(s.checks)%PictureTicks == 0 {
 		s.pictures = append(s.pictures, r.last)
+		if r.drawings != nil {
+			s.notes.Sketches = append(s.notes.Sketches, sketch{len(s.checks), r.drawings()})
+		}
 	}
 	if len(s.checks) == segmentTicks {
 		r.flush()
@@ -143,7 +157,7 @@ func (r *Recorder) flush() {
 	r.full <- r.current
 	select {
 	case s := <-r.spare:
-		r.current, s.checks, s.pictures, s.notes = s, s.checks[:0], s.pictures[:0], notes{s.notes.Drivers[:0], s.notes.Changes[:0]}
+		r.current, s.checks, s.pictures, s.notes = s, s.checks[:0], s.pictures[:0], notes{Drivers: s.notes.Drivers[:0], Changes: s.notes.Changes[:0]}
 		for seat := range s.controls {
 			s.controls[seat] = s.controls[seat][:0]
 		}

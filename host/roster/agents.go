@@ -122,14 +122,6 @@ func (r *Roster) Ready() bool {
 	return session == nil || session.Ready()
 }
 
-// Drawings returns the RLBot agents' debug rendering.
-func (r *Roster) Drawings() []rlbot.Drawing {
-	if session := r.agents.session.Load(); session != nil {
-		return session.Drawings(&r.Game.State)
-	}
-	return nil
-}
-
 // PrepareRespawn is Prepare for the seats of another RLBot match with the same teams. As in RLBot, the
 // old agents are disconnected before the new ones start, which is once the brains have loaded.
 func (r *Roster) PrepareRespawn(described *rlbot.Match) (*Swap, error) {

@@ -37,6 +37,8 @@ type Options struct {
 	RLBot *rlbot.Server
 	// Record is the name of the recordings, as for replay.Numbered.
 	Record string
+	// RecordDrawings puts what the bots draw into them.
+	RecordDrawings bool
 	// Progress is called, from any goroutine, with the share played and the goals so far.
 	Progress func(share float64, goals [2]int)
 	// Measured is given each match's tally, in order.
@@ -118,6 +120,9 @@ func (s *series) play(ctx context.Context, worker, index int) error {
 			return SetupError{fmt.Errorf("recording: %w", err)}
 		}
 		recorder := replay.Record(file, r.Match, s.Hub == nil, r.Log)
+		if s.RecordDrawings {
+			recorder.Draw(r.Drawings)
+		}
 		r.Watch(recorder)
 		defer func() { s.recorded(file.Name(), recorder.Close()) }()
 	}

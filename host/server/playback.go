@@ -49,7 +49,9 @@ func (p *playback) sendFrame(to *socket, count int) bool {
 	}
 	if state.Tick != p.shownTick {
 		p.shownTick = state.Tick
-		send(to, newFrame(&state))
+		f := newFrame(&state)
+		f.Drawings = p.player.Drawings()
+		send(to, f)
 	}
 	return true
 }

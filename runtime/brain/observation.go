@@ -27,6 +27,8 @@ type Observation struct {
 
 	// Stopwatch lets a brain split its cost in traces. It may be nil.
 	Stopwatch *Stopwatch
+	// Canvas is for drawing on. It is nil while nobody looks, so a decision must not depend on it.
+	Canvas *Canvas
 }
 
 // Car returns the car that the brain drives.

@@ -62,6 +62,7 @@ func (t *Table) ask(s *seat, state *game.State) {
 	q := s.active.group.worker.newQuestion()
 	q.seat, q.dueTick = s, t.tick+int64(s.active.info.DelayTicks)
 	t.observe(&q.call.Observation, s, state, &s.active.info)
+	t.offerCanvas(s, &q.call.Observation)
 	q.call.Restore, q.call.WantMemory = s.memory, s.owesMemory()
 	s.memory, s.memoryAsked = nil, s.memoryAsked || q.call.WantMemory
 	s.pending = append(s.pending, q)
@@ -96,6 +97,7 @@ func (t *Table) takeAnswers(s *seat) {
 			if q.call.WantMemory {
 				s.memory = q.call.Memory
 			}
+			t.showCanvas(s, &q.call.Observation)
 			t.notify(Decided, s, &s.active.who, q.call.Cost, nil)
 		} else {
 			s.lateInARow++

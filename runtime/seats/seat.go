@@ -35,6 +35,7 @@ type seat struct {
 	previous game.Controls // held, or what a stage drove with instead
 	filter   smoothing.Filter
 	recovery recovery.Controller
+	drawing  drawing
 
 	totals  Status  // since the table was made
 	drivers Drivers // in this match

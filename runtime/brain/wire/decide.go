@@ -65,7 +65,13 @@ func (c *cursor) header(call *brain.Call, version, pathSlices, restoreBytes *int
 	integer(c, &obs.Seat)
 	long(c, &obs.Rand)
 	integer(c, &obs.BudgetTicks)
-	c.flags(&call.WantMemory, &call.WantLogits)
+	draw := obs.Canvas != nil
+	c.flags(&call.WantMemory, &call.WantLogits, &draw)
+	if !draw {
+		obs.Canvas = nil
+	} else if obs.Canvas == nil {
+		obs.Canvas = new(brain.Canvas)
+	}
 	integer(c, pathSlices)
 	integer(c, restoreBytes)
 	c.controls(&obs.Previous)
@@ -97,6 +103,7 @@ func ReadObservation(message []byte, call *brain.Call) error {
 	case uint(pathSlices) > brain.PathSlices || uint(restoreBytes) > brain.MaxMemoryBytes || len(c.rest) != pathSlices*sliceBytes+restoreBytes:
 		return errors.New("an observation whose lengths do not add up")
 	}
+	obs.Canvas.Clear()
 	obs.BallPath = slices.Grow(obs.BallPath[:0], pathSlices)[:pathSlices]
 	plain(&c, obs.BallPath)
 	call.Restore = slices.Clone(c.rest) // a brain may keep it
@@ -111,7 +118,7 @@ func AppendAction(message []byte, call *brain.Call) []byte {
 	integer(&c, &logits)
 	integer(&c, &memoryBytes)
 	plain(&c, call.Logits[:logits])
-	return append(message, call.Memory...)
+	return appendDrawing(append(message, call.Memory...), call.Observation.Canvas)
 }
 
 // ReadAction is the inverse of AppendAction.
@@ -124,14 +131,18 @@ func ReadAction(message []byte, call *brain.Call) error {
 	c.controls(&call.Controls)
 	integer(&c, &logits)
 	integer(&c, &memoryBytes)
-	if uint(logits) > maxLogits || uint(memoryBytes) > brain.MaxMemoryBytes || len(c.rest) != 4*logits+memoryBytes {
+	canvas, drawingBytes := call.Observation.Canvas, len(c.rest)-4*logits-memoryBytes
+	if uint(logits) > maxLogits || uint(memoryBytes) > brain.MaxMemoryBytes || drawingBytes < 0 || drawingBytes > 0 && canvas == nil {
 		return fmt.Errorf("the answer has %d bytes, which does not fit its %d logits and %d bytes of memory", len(message), logits, memoryBytes)
 	}
 	call.Logits = slices.Grow(call.Logits[:0], logits)[:logits]
 	plain(&c, call.Logits)
 	call.Memory = nil
 	if memoryBytes > 0 {
-		call.Memory = slices.Clone(c.rest)
+		call.Memory = slices.Clone(c.rest[:memoryBytes])
+	}
+	if canvas != nil {
+		readDrawing(c.rest[memoryBytes:], canvas)
 	}
 	return nil
 }

@@ -11,6 +11,12 @@ import (
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
+// templateFiles gives the place in Dugout's source of each file of a new project.
+var templateFiles = map[string]string{
+	"main.go": "examples/gobot/main.go", "main_test.go": "examples/gobot/main_test.go", "drills.toml": "examples/gobot/drills.toml",
+	"go.mod": "go.mod", "go.sum": "go.sum",
+}
+
 // NewProject writes a plugin project into an empty or new folder, and returns the brain's name.
 // Dugout's module is not published, so the project gets a copy of the SDK from the clone in source.
 func NewProject(dir, source string) (name string, err error) {
@@ -23,7 +29,7 @@ func NewProject(dir, source string) (name string, err error) {
 	}
 	name = cmp.Or(strings.Trim(fmt.Sprintf("%.32s", notInName.ReplaceAllString(strings.ToLower(filepath.Base(absolute)), "-")), "-"), "bot")
 	files := map[string]string{".gitignore": fmt.Sprintf("/%s\n*.wasm\n*.exe\n", name), "README.md": "# " + name + "\n\n" + Instructions(name) + sdkNote}
-	for to, from := range map[string]string{"main.go": "examples/gobot/main.go", "go.mod": "go.mod", "go.sum": "go.sum"} {
+	for to, from := range templateFiles {
 		content, err := os.ReadFile(filepath.Join(source, from))
 		if err != nil {
 			return "", err
@@ -52,6 +58,13 @@ func Instructions(name string) string {
     GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -o NAME.wasm .
     dugout plugin check NAME.wasm
     dugout play --blue ./NAME.wasm --size 1 --watch
+
+Run its unit test and its drills. The last command builds it, and plays that against the
+build before: run it once now, and again after each change.
+
+    go test .
+    dugout drill drills.toml --blue ./NAME.wasm
+    dugout plugin compare --size 1
 
 The same source builds as a process plugin, with "go build -o NAME .".
 `, "NAME", name)

@@ -27,6 +27,8 @@ import (
 type Host struct {
 	Catalog *catalog.Catalog
 	Log     *slog.Logger
+	// RecordDrawings puts what the bots draw into replays.
+	RecordDrawings bool
 
 	held []brain.Module
 }
@@ -87,6 +89,9 @@ func (h *Host) Play(ctx context.Context, m Match) (result Result, err error) {
 	}
 	if m.Record != nil {
 		recorder := replay.Record(m.Record, r.Match, true, r.Log)
+		if h.RecordDrawings {
+			recorder.Draw(r.Drawings)
+		}
 		r.Watch(recorder)
 		defer func() {
 			if failure := recorder.Close(); err == nil && failure != nil {
