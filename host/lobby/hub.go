@@ -44,7 +44,8 @@ type Options struct {
 	MaxLobbies int
 	Telemetry  *telemetry.Telemetry
 	Recordings *replay.Shelf // for every match of the lobbies that Open makes
-	Log        *slog.Logger
+	// Log is written on the lobbies' loops, so it must not wait: see package logqueue.
+	Log *slog.Logger
 }
 
 // Hub is the lobbies of one process. It is safe for concurrent use.

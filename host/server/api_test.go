@@ -187,3 +187,14 @@ func TestPrometheusScrapes(t *testing.T) {
 	})
 	kit.Equal(t, "a player's name is a label", strings.Contains(s.expect(200, "", "GET /metrics", ""), "Unbounded"), false)
 }
+
+func TestASwapAcceptsTheSpecThatIsReported(t *testing.T) {
+	s, guest := newSite(t, ""), kit.Guest{Version: 1, ActionBytes: 32}.Bytes()
+	t.Chdir(filepath.Dir(s.plugins))
+	settings := config.DefaultMatch()
+	inside, elsewhere := kit.Write(t, s.plugins, "bot.wasm", guest), kit.Write(t, t.TempDir(), "own.wasm", guest)
+	kit.OK(t, settings.Blue.Set(strings.Join([]string{filepath.Join(filepath.Base(s.plugins), "bot.wasm:brain=x"), inside, elsewhere, "TIER=b:delay=3"}, ",")))
+	for seat, reported := range kit.Must(s.hub.Open("", settings, nil))(t).Status().Seats[:len(settings.Blue)] {
+		s.expect(200, fmt.Sprintf(`"brain":%q`, reported.Brain), fmt.Sprint("PUT /v1/lobbies/1/seats/", seat), fmt.Sprintf(`{"brain": %q}`, reported.Brain))
+	}
+}

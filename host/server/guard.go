@@ -16,6 +16,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/dugout-bots/dugout/host/access"
+	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/lobby"
 	"github.com/dugout-bots/dugout/host/roster"
 )
@@ -46,7 +47,7 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch refused, ok := errors.AsType[refusal](err); {
 	case ok:
 		status = refused.status
-	case errors.Is(err, lobby.ErrFull):
+	case errors.Is(err, lobby.ErrFull), catalog.IsHostFault(err):
 		status = http.StatusServiceUnavailable
 	case errors.Is(err, lobby.ErrExists), errors.Is(err, lobby.ErrNoTickets):
 		status = http.StatusConflict
