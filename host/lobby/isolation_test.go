@@ -43,23 +43,25 @@ func TestAHealthyLobbyBesideEveryTrouble(t *testing.T) {
 	play := func(troubled bool) (hash uint64) {
 		synctest.Test(t, func(t *testing.T) {
 			stderr := make(unread)
-			var options Options
+			options, neighbour := Options{}, config.DefaultMatch()
 			if troubled {
-				options.Log = slog.New(slog.NewTextHandler(logqueue.New(stderr), nil))
+				options.Log, neighbour = slog.New(slog.NewTextHandler(logqueue.New(stderr), nil)), slow
 			}
 			hub := startHub(t, options, brains)
 			defer close(stderr)
 			settings := config.DefaultMatch()
 			settings.Orange = config.Team{{Name: "prompt"}}
+			kit.Must(hub.Open("", neighbour, nil))(t)
+			toEndOfFrame(hub)
 			healthy := kit.Must(hub.Open("", settings, nil))(t)
+			toEndOfFrame(hub)
 			healthy.Watch(func(g *match.Game, _ *seats.Table) { hash = g.Hash() })
 			if troubled {
-				sick := kit.Must(hub.Open("", slow, nil))(t)
-				for _, l := range []*Lobby{sick, healthy} {
+				for _, l := range hub.Lobbies() {
 					go func() { _ = l.Swap(0, brain.Spec{Name: "huge"}) }()
 				}
 			}
-			frames(14 * match.FrameHz)
+			frames(14*match.FrameHz - int(healthy.Status().Tick)/match.TicksPerFrame)
 			timing := healthy.Timing()
 			kit.Equal(t, "the healthy lobby's ticks", healthy.Status().Tick, 14*game.TickHz)
 			kit.Equal(t, "its late answers and faults", lateAndFaults(healthy), [2]int{})

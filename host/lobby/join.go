@@ -157,7 +157,7 @@ func (l *Lobby) commitJoin(who Person, offered admission, swap *roster.Swap) boo
 	if offered.ticket != (ticket{}) {
 		l.tickets.use(offered.ticket)
 	}
-	_ = l.roster.Install(swap) // only an RLBot bot can fail there
+	_ = l.roster.Install(swap) // it cannot fail
 	return true
 }
 

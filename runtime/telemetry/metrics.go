@@ -22,6 +22,7 @@ import (
 	"go.opentelemetry.io/otel/sdk/resource"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/logqueue"
 	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
@@ -67,6 +68,7 @@ type metrics struct {
 	provider *sdkmetric.MeterProvider
 	handler  http.Handler
 	began    time.Time
+	logQueue *logqueue.Writer // may be nil
 
 	frameCost, frameLateness           histogram
 	lateFrames, droppedFrames, lobbies atomic.Int64
@@ -75,10 +77,10 @@ type metrics struct {
 	series map[seriesKey]*brainSeries
 }
 
-func newMetrics(ctx context.Context, service *resource.Resource, serve bool) (*metrics, error) {
-	m := &metrics{began: time.Now(), series: map[seriesKey]*brainSeries{}}
+func newMetrics(ctx context.Context, service *resource.Resource, settings *Options) (*metrics, error) {
+	m := &metrics{began: time.Now(), logQueue: settings.LogQueue, series: map[seriesKey]*brainSeries{}}
 	options := []sdkmetric.Option{sdkmetric.WithResource(service)}
-	if serve {
+	if settings.Prometheus {
 		registry := prometheus.NewRegistry()
 		registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 		reader, err := promexporter.New(promexporter.WithRegisterer(registry), promexporter.WithProducer(m), promexporter.WithoutScopeInfo())
@@ -138,6 +140,10 @@ func (m *metrics) Produce(context.Context) ([]metricdata.ScopeMetrics, error) {
 			notes[kind] = append(notes[kind], m.point(&series.notes[kind], series.labels))
 		}
 	}
+	var droppedLines atomic.Int64
+	if m.logQueue != nil {
+		droppedLines.Store(m.logQueue.Dropped())
+	}
 	return []metricdata.ScopeMetrics{{Scope: instrumentation.Scope{Name: scope}, Metrics: []metricdata.Metrics{
 		seconds("dugout.frame.duration", "Time that a lobby's frame took.", m.buckets(&m.frameCost, none)),
 		seconds("dugout.frame.lateness", "How far behind its deadline a frame started.", m.buckets(&m.frameLateness, none)),
@@ -149,6 +155,7 @@ func (m *metrics) Produce(context.Context) ([]metricdata.ScopeMetrics, error) {
 		counter("dugout.swaps", "Seats that got a new brain.", notes[seats.Swapped]...),
 		counter("dugout.late_frames", "Frames that ended after the next one was due.", m.point(&m.lateFrames, none)),
 		counter("dugout.dropped_traces", "Frames not traced because the queue was full.", m.point(&m.droppedFrames, none)),
+		counter("dugout.log_lines_dropped", "Log lines lost because their reader fell behind.", m.point(&droppedLines, none)),
 		{Name: "dugout.lobbies", Description: "Lobbies running.", Data: metricdata.Gauge[int64]{DataPoints: []metricdata.DataPoint[int64]{m.point(&m.lobbies, none)}}},
 	}}}, nil
 }

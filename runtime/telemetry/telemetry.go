@@ -21,6 +21,8 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/sdk/resource"
 	"golang.org/x/time/rate"
+
+	"github.com/dugout-bots/dugout/runtime/logqueue"
 )
 
 const (
@@ -42,6 +44,8 @@ type Options struct {
 	// Prometheus turns Handler on.
 	Prometheus bool
 	Log        *slog.Logger
+	// LogQueue, if set, has the lines that it drops counted.
+	LogQueue *logqueue.Writer
 }
 
 // Telemetry is shared by all the lobbies of a process. A nil one reports nothing.
@@ -86,7 +90,7 @@ func New(ctx context.Context, options Options) (*Telemetry, error) {
 		kept: make(chan *frame, queueFrames), free: make(chan *frame, queueFrames),
 	}
 	var err error
-	if t.metrics, err = newMetrics(ctx, service, options.Prometheus); err != nil {
+	if t.metrics, err = newMetrics(ctx, service, &options); err != nil {
 		return nil, err
 	}
 	go t.drain()
