@@ -88,15 +88,19 @@ func (r *seriesRun) play(cmd *cobra.Command) (report *series.Report, err error) 
 	if r.settings.Matches > 1 && !r.watch {
 		level = slog.LevelWarn
 	}
-	options.Log = newLog(cmd, level)
+	realtime := r.settings.Realtime || r.watch
+	if realtime {
+		options.Log = newLog(cmd, level)
+	} else {
+		options.Log = newHeadlessLog(cmd, level)
+	}
 	options.Catalog = catalog.New(catalog.Options{Ladder: r.settings.Ladder.Table(), LadderBrain: r.settings.Ladder.Spec(), Log: options.Log})
 	defer options.Catalog.Close()
 	if err := r.settings.Check(options.Catalog.Check); err != nil {
 		return nil, r.file.Locate(err, r.flags.covers)
 	}
-	realtime := r.settings.Realtime || r.watch
 	options.Telemetry, err = telemetry.New(ctx, telemetry.Options{
-		TraceFile: r.trace, SampleEvery: playSampleFrames, Headless: !realtime, Prometheus: r.watch, Log: options.Log,
+		TraceFile: r.trace, SampleEvery: playSampleFrames, Headless: !realtime, Prometheus: r.watch, Log: options.Log, LogQueue: stderr,
 	})
 	if err != nil {
 		return nil, err

@@ -98,7 +98,7 @@ func (s *service) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	tracing, err := telemetry.New(cmd.Context(), telemetry.Options{TraceFile: s.trace, Prometheus: true, Log: s.log})
+	tracing, err := telemetry.New(cmd.Context(), telemetry.Options{TraceFile: s.trace, Prometheus: true, Log: s.log, LogQueue: stderr})
 	if err != nil {
 		return err
 	}

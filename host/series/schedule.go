@@ -2,6 +2,7 @@ package series
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/dugout-bots/dugout/host/config"
@@ -17,7 +18,12 @@ type schedule struct {
 	roster   *roster.Roster
 	headless bool
 	planned  []config.Swap
-	loading  []chan *roster.Swap // for the first of them; each gives nil after a failure
+	loading  []chan prepared // for the first of them
+}
+
+type prepared struct {
+	swap *roster.Swap
+	err  error
 }
 
 func newSchedule(swaps []config.Swap, r *roster.Roster, headless bool) *schedule {
@@ -25,17 +31,23 @@ func newSchedule(swaps []config.Swap, r *roster.Roster, headless bool) *schedule
 	return &schedule{roster: r, headless: headless, planned: planned}
 }
 
-func (s *schedule) installDue() {
+// installDue waits for a swap that is not ready only in headless play.
+func (s *schedule) installDue(ctx context.Context) {
 	for len(s.planned) > 0 {
 		s.loadAhead()
 		if s.roster.Game.LiveTicks() < s.planned[0].At.Ticks() || !s.headless && len(s.loading[0]) == 0 {
 			return
 		}
-		swap := <-s.loading[0]
-		if swap != nil {
-			if err := s.roster.Install(swap); err != nil {
-				s.roster.Log.Warn("the swapped-in bot did not start", "seat", s.planned[0].Seat, "cause", err)
-			}
+		var next prepared
+		select {
+		case next = <-s.loading[0]:
+		case <-ctx.Done():
+			return
+		}
+		if next.err != nil {
+			s.roster.Log.Warn("the swap failed; the old brain plays on", "seat", s.planned[0].Seat, "cause", next.err)
+		} else {
+			_ = s.roster.Install(next.swap) // it cannot fail
 		}
 		s.planned, s.loading = s.planned[1:], s.loading[1:]
 	}
@@ -46,24 +58,21 @@ func (s *schedule) loadAhead() {
 		if len(s.loading) >= game.MaxCars || s.roster.Game.LiveTicks()+leadTicks < next.At.Ticks() {
 			return
 		}
-		loaded := make(chan *roster.Swap, 1)
+		loaded := make(chan prepared, 1)
 		s.loading = append(s.loading, loaded)
 		go func() {
 			swap, err := s.roster.Prepare(roster.Seat{Index: next.Seat, Spec: next.Spec})
-			if err != nil {
-				s.roster.Log.Warn("the swap failed; the old brain plays on", "seat", next.Seat, "cause", err)
-				swap = nil
-			}
-			loaded <- swap
+			loaded <- prepared{swap, err}
 		}()
 	}
 }
 
+// close frees the swaps that were not made. Close the roster first, which ends any wait for a bot.
 func (s *schedule) close() {
 	for _, loaded := range s.loading {
-		swap := <-loaded
-		if swap != nil {
-			swap.Discard()
+		unused := <-loaded
+		if unused.err == nil {
+			unused.swap.Discard()
 		}
 	}
 }

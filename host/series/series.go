@@ -108,6 +108,8 @@ func (s *series) play(ctx context.Context, worker, index int) error {
 	if err != nil {
 		return SetupError{err}
 	}
+	swaps := newSchedule(s.settings.Swaps, r, s.Hub == nil)
+	defer swaps.close()
 	defer r.Close()
 	if err := r.Await(ctx); err != nil {
 		return err
@@ -127,7 +129,7 @@ func (s *series) play(ctx context.Context, worker, index int) error {
 		defer func() { s.recorded(file.Name(), recorder.Close()) }()
 	}
 	// A worker keeps its lobby's id, so that a viewer follows it from match to match.
-	if err := s.run(ctx, strconv.Itoa(worker+1), r); err != nil {
+	if err := s.run(ctx, strconv.Itoa(worker+1), r, swaps); err != nil {
 		return err
 	}
 	played.finish(r)
@@ -135,12 +137,10 @@ func (s *series) play(ctx context.Context, worker, index int) error {
 	return nil
 }
 
-func (s *series) run(ctx context.Context, id string, r *roster.Roster) error {
-	swaps := newSchedule(s.settings.Swaps, r, s.Hub == nil)
-	defer swaps.close()
+func (s *series) run(ctx context.Context, id string, r *roster.Roster, swaps *schedule) error {
 	var shown progress
 	beforeFrame := func() {
-		swaps.installDue()
+		swaps.installDue(ctx)
 		if r.Game.State.Tick%game.TickHz < match.TicksPerFrame {
 			s.advance(&shown, &r.Game)
 		}
