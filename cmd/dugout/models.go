@@ -18,8 +18,8 @@ import (
 
 func init() {
 	commands = append(commands, func() *cobra.Command {
-		cmd := group("models", "Install, test and export the networks' weights",
-			newModelsListCommand(), newModelsFetchCommand(), newModelsAddCommand(), newModelsCheckCommand(), newModelsExportCommand())
+		cmd := group("models", "Install, identify, test and export the networks' weights",
+			newModelsListCommand(), newModelsFetchCommand(), newModelsAddCommand(), newModelsCheckCommand(), newModelsIdentifyCommand(), newModelsExportCommand())
 		cmd.Long = "Models are kept under their authors' file names in $DUGOUT_MODELS, or else in your cache folder.\nNecto and Nexto are CC BY-NC-SA 4.0: not for commercial use."
 		return cmd
 	})

@@ -21,8 +21,10 @@ import (
 	"github.com/dugout-bots/dugout/runtime/text"
 )
 
-func newInstance(t testing.TB, dir string) brain.Instance {
-	return kit.Must(builtin.Brains().Module("", NewStore(dir)).Open())(t)
+func newInstance(t testing.TB, dir string) brain.Instance { return instanceOf(t, NewStore(dir)) }
+
+func instanceOf(t testing.TB, store *Store) brain.Instance {
+	return kit.Must(builtin.Brains().Module("", store).Open())(t)
 }
 
 func goldenLines(t testing.TB, name string) io.Reader {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dugout-bots/dugout/plugins/homegrown"
 	"github.com/dugout-bots/dugout/plugins/internal/container"
 	"github.com/dugout-bots/dugout/plugins/internal/perceptron"
 )
@@ -41,6 +42,9 @@ func readPolicy(described policyFile, files []stamp) (*policy, error) {
 	file, content, err := readContainer(described.Weights)
 	if err != nil {
 		return nil, err
+	}
+	if _, err := homegrown.Decode(content); err == nil {
+		return nil, fmt.Errorf("%s is a policy from `dugout train`: play it with homegrown:weights=FILE", described.Weights)
 	}
 	p.file = file
 	p.include(content)

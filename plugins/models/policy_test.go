@@ -2,6 +2,7 @@ package models
 
 import (
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"math"
 	"os"
@@ -10,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dugout-bots/dugout/plugins/builtin"
 	"github.com/dugout-bots/dugout/plugins/internal/golden"
 	"github.com/dugout-bots/dugout/plugins/internal/safetensors"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -62,7 +62,7 @@ func mentions(t *testing.T, text string, phrases ...string) {
 func playsLikeUpstream(t *testing.T, weights, name string) (logged string) {
 	t.Helper()
 	store, log := loggingStore(t.TempDir())
-	instance, lines := kit.Must(builtin.Brains().Module("", store).Open())(t), 0
+	instance, lines := instanceOf(t, store), 0
 	var last *brain.Call
 	kit.OK(t, playLines(instance, brain.Options{"brain": "mlp", "weights": weights}, true, goldenLines(t, "policies/"+name+"/golden"), func(line *golden.Line, call *brain.Call) error {
 		lines, last = lines+1, call
@@ -124,7 +124,7 @@ func TestAssumptionsAreSaid(t *testing.T) {
 
 func TestAnUnpaddedPolicyInASmallMatchIsToldOnce(t *testing.T) {
 	store, log := loggingStore(t.TempDir())
-	instance := kit.Must(builtin.Brains().Module("", store).Open())(t)
+	instance := instanceOf(t, store)
 	for range 2 {
 		kit.Must(instance.Attach(0, brain.Options{"brain": "mlp", "weights": sample("default-3v3-scaled", "policy.toml")}))(t)
 		kit.OK(t, instance.Decide([]*brain.Call{{Observation: brain.Observation{State: loneCar(game.Blue)}}}))
@@ -136,7 +136,7 @@ func TestAnUnpaddedPolicyInASmallMatchIsToldOnce(t *testing.T) {
 func tensorFile(t testing.TB, layers, others map[string][]int) []byte {
 	file := safetensors.File{Tensors: map[string]safetensors.Tensor{}}
 	add := func(name string, shape []int) {
-		count, rand := 1, game.Rand(shape[0])
+		count, rand := 1, game.Rand(crc32.ChecksumIEEE([]byte(name)))
 		for _, size := range shape {
 			count *= size
 		}

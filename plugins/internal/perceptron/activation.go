@@ -6,32 +6,35 @@ import (
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
-// layerNorm is a layer norm, then a ReLU or its like.
+// layerNorm is a layer norm of values whose mean is zero, then a ReLU or its like.
 type layerNorm struct {
 	gain, shift []float32
 	slope       float32 // of negative results
+}
+
+// centred returns a matrix of that many rows with each column's mean taken out.
+// A layer's outputs then have a mean of zero, which saves its norm a pass.
+func centred(matrix []float32, rows int) []float32 {
+	columns := len(matrix) / rows
+	sums := make([]float64, columns)
+	for i, x := range matrix {
+		sums[i%columns] += float64(x)
+	}
+	result := make([]float32, len(matrix))
+	for i, x := range matrix {
+		result[i] = float32(float64(x) - sums[i%columns]/float64(rows))
+	}
+	return result
 }
 
 // apply changes the first len(gain) values. The rest must be zeros, up to a multiple of four.
 func (n *layerNorm) apply(padded []float32) {
 	const epsilon = 1e-5
 	width := len(n.gain)
-	// Four sums, so that each addition need not wait for the one before.
-	var a, b, c, d float32
+	var a, b, c, d float32 // four sums, so that each addition need not wait for the one before
 	for i := 0; i < width; i += 4 {
 		v := (*[4]float32)(padded[i:])
-		a, b, c, d = a+v[0], b+v[1], c+v[2], d+v[3]
-	}
-	mean := ((a + b) + (c + d)) / float32(width)
-
-	a, b, c, d = 0, 0, 0, 0
-	rest := padded[:width]
-	for ; len(rest) >= 4; rest = rest[4:] {
-		p, q, r, s := rest[0]-mean, rest[1]-mean, rest[2]-mean, rest[3]-mean
-		a, b, c, d = a+float32(p*p), b+float32(q*q), c+float32(r*r), d+float32(s*s)
-	}
-	for _, x := range rest {
-		a += float32((x - mean) * (x - mean))
+		a, b, c, d = a+float32(v[0]*v[0]), b+float32(v[1]*v[1]), c+float32(v[2]*v[2]), d+float32(v[3]*v[3])
 	}
 	scale := 1 / game.Sqrt(((a+b)+(c+d))/float32(width)+epsilon)
 
@@ -39,7 +42,7 @@ func (n *layerNorm) apply(padded []float32) {
 	factors := [2]float32{1, n.slope}
 	values, shift := padded[:width], n.shift[:width]
 	for i, gain := range n.gain {
-		x := float32((values[i]-mean)*scale*gain) + shift[i]
+		x := float32(values[i]*scale*gain) + shift[i]
 		values[i] = x * factors[math.Float32bits(x)>>31]
 	}
 }

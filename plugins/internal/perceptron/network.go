@@ -57,14 +57,15 @@ type stage struct {
 
 func newStage(linear Layer, following Chain, activation string) *stage {
 	s, slope := &stage{width: linear.outputs()}, nn.Identity
+	weights, bias := linear.Weight.Data, linear.Bias.Data
 	if len(following) > 0 {
 		s.tanh, slope = activation == Tanh, slopes[activation]
 		if next := following[0]; next.isNorm() {
 			s.norm = &layerNorm{gain: next.Weight.Data, shift: next.Bias.Data, slope: float32(slope)}
-			slope = nn.Identity
+			weights, bias, slope = centred(weights, s.width), centred(bias, s.width), nn.Identity
 		}
 	}
-	s.dense = nn.NewDense(linear.Weight.Data, linear.Bias.Data, slope)
+	s.dense = nn.NewDense(weights, bias, slope)
 	return s
 }
 
