@@ -215,3 +215,20 @@ func TestAContinuousPolicySamplesOnlyBelowBetaOne(t *testing.T) {
 	kit.Within(t, "the deviation at β = 0.5", trained, 0.05, 0.9)
 	kit.Within(t, "the deviation at β = 0", uniform, 0.52, 0.63)
 }
+
+// FuzzPolicy changes names, shapes and settings, which reach the choice of layers.
+func FuzzPolicy(f *testing.F) {
+	f.Add(tensorFile(f, map[string][]int{"a.0": {2, 89}, "a.1": {2}, "a.3": {16, 2}}, nil), `layers = ["a.0", "a.1", "a.3"]`)
+	f.Add(kit.Must(os.ReadFile(sample("formats", "legacy4.pt")))(f), "team_size = 1\npadding = true")
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, content []byte, settings string) {
+		kit.Write(t, dir, "p.toml", settings)
+		store, _ := loggingStore(dir)
+		instance := instanceOf(t, store)
+		if _, err := instance.Attach(0, brain.Options{"brain": "mlp", "weights": kit.Write(t, dir, "p.pt", content)}); err == nil {
+			kit.OK(t, instance.Decide([]*brain.Call{{Observation: brain.Observation{State: loneCar(game.Blue)}}}))
+		} else if strings.Contains(err.Error(), "panicked") {
+			t.Fatal(err)
+		}
+	})
+}

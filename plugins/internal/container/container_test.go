@@ -1,0 +1,113 @@
+package container_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/dugout-bots/dugout/plugins/internal/container"
+	"github.com/dugout-bots/dugout/runtime/testdata/kit"
+)
+
+func sb3Zip(weights []byte, settings string) []byte {
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for name, content := range map[string][]byte{"policy.pth": weights, "data": []byte(settings)} {
+		method := zip.Deflate
+		if len(content) > container.MaxJSONBytes { // so that only its own limit can refuse it
+			method = zip.Store
+		}
+		entry, _ := archive.CreateHeader(&zip.FileHeader{Name: name, Method: method})
+		_, _ = entry.Write(content)
+	}
+	_ = archive.Close()
+	return file.Bytes()
+}
+
+func TestAnSB3ZipSaysHowItWasTrained(t *testing.T) {
+	for settings, want := range map[string]string{
+		`{"policy_kwargs": {}, "target_kl": Infinity, "_last_original_obs": null}`:                         "Tanh false",
+		`{"policy_kwargs": {"activation_fn": "<class 'torch.nn.modules.activation.LeakyReLU'>"}}`:          "LeakyReLU false",
+		`{"_last_original_obs": {":serialized:": "Y29zCnN5c3RlbQo="}, "ep_info_buffer": [NaN, -Infinity]}`: "Tanh true",
+	} {
+		file := kit.Must(container.Read(sb3Zip(kit.MLP(1, 3, 4, 2), settings)))(t)
+		kit.Equal(t, settings, fmt.Sprint(file.Activation, " ", file.VecNormalized), want)
+		kit.Equal(t, "the tensors", strings.Join(file.Names, " "), "model.0.weight model.0.bias model.2.weight model.2.bias")
+	}
+}
+
+func TestNestedZipsHaveLimits(t *testing.T) {
+	weights := kit.MLP(1, 3, 2)
+	for phrase, content := range map[string][]byte{
+		"only one deep":   sb3Zip(sb3Zip(weights, "{}"), "{}"),
+		"far more data":   sb3Zip(make([]byte, 8<<20), "{}"),
+		"limit is 16 MiB": sb3Zip(weights, strings.Repeat(" ", container.MaxJSONBytes+1)),
+		"its policy.pth":  sb3Zip(weights[:len(weights)/2], "{}"),
+		`entry "data"`:    sb3Zip(weights, "{"),
+	} {
+		_, err := container.Read(content)
+		kit.Refused(t, err, phrase)
+	}
+}
+
+func TestAPickleRunsNothing(t *testing.T) {
+	marker := filepath.Join(t.TempDir(), "ran")
+	command := "touch " + marker
+	_, err := container.Read(fmt.Appendf(nil, "\x80\x02cos\nsystem\nU%s%s\x85R.", []byte{byte(len(command))}, command))
+	kit.Refused(t, err, "no weights")
+	_, err = os.Stat(marker)
+	kit.Equal(t, "the command's file is missing", os.IsNotExist(err), true)
+}
+
+func TestReadVecNormalize(t *testing.T) {
+	on := container.VecNormalize{Enabled: true, Mean: []float32{0.5, -1, 2}, Variance: []float32{4, 0, 0.25}, Clip: 10, Epsilon: 1e-8}
+	for name, want := range map[string]container.VecNormalize{"vecnormalize3": on, "vecnormalize4": on, "vecnormalize5": on, "rewards-only": {}} {
+		got := kit.Must(container.ReadVecNormalize(kit.Must(os.ReadFile("testdata/" + name + ".pkl"))(t)))(t)
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s holds %+v, want %+v", name, got, want)
+		}
+	}
+	_, err := container.ReadVecNormalize([]byte("\x80\x02}."))
+	kit.Refused(t, err, "VecNormalize.save")
+}
+
+func checkShapes(t *testing.T, content []byte) {
+	file, err := container.Read(content)
+	if err != nil {
+		return
+	}
+	kit.Equal(t, "names", len(file.Names), len(file.Tensors))
+	for name, tensor := range file.Tensors {
+		count := 1
+		for _, size := range tensor.Shape {
+			count *= size
+		}
+		kit.Equal(t, "the numbers in "+name, len(tensor.Data), count)
+	}
+}
+
+// FuzzNestedZip changes the inner files too, which the outer checksums would otherwise shield.
+func FuzzNestedZip(f *testing.F) {
+	f.Add(kit.MLP(1, 2, 3), `{"policy_kwargs": {"activation_fn": "<class 'a.ReLU'>"}}`)
+	f.Add(sb3Zip(kit.MLP(1, 2, 3), "{}"), "{}")
+	f.Add([]byte("\x80\x04](\x91q\x00h\x00\x85e."), "")
+	f.Fuzz(func(t *testing.T, weights []byte, settings string) {
+		checkShapes(t, weights)
+		checkShapes(t, sb3Zip(weights, settings))
+	})
+}
+
+func FuzzReadVecNormalize(f *testing.F) {
+	for _, path := range kit.Must(filepath.Glob("testdata/*.pkl"))(f) {
+		f.Add(kit.Must(os.ReadFile(path))(f))
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		saved, _ := container.ReadVecNormalize(content)
+		kit.Within(t, "the numbers read", len(saved.Mean), 0, len(content)/4)
+	})
+}
