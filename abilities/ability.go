@@ -16,7 +16,7 @@ type World interface {
 // Ability is something that a car can fire. One value serves every car of a
 // match, so keep what belongs to one use in the Use.
 type Ability interface {
-	// Name is what errors call the ability.
+	// Name is what settings, errors and the browser view call the ability.
 	Name() string
 	// Settings is read once, by New.
 	Settings() Settings

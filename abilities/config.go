@@ -28,9 +28,9 @@ type Settings struct {
 	Cooldown float32 `toml:"cooldown" json:"cooldown"` // seconds from one use to the next
 }
 
-// Config chooses and tunes the built-in abilities.
+// Config chooses the abilities of a match, and tunes the built-in ones.
 type Config struct {
-	// Enabled names the abilities of a match, in the order of their slots.
+	// Enabled names built-in and registered abilities, in the order of their slots.
 	Enabled []string `toml:"enabled" json:"enabled"`
 	// Grapple pulls the car, at Strength, to the ball or a surface within Range.
 	Grapple Settings `toml:"grapple" json:"grapple"`
@@ -72,28 +72,65 @@ func (c Config) Check() error {
 
 // slots returns the enabled abilities in order.
 func (c Config) slots() ([]slot, error) {
-	builtIn := []slot{
-		newSlot(game.Grapple, grapple{c.Grapple}), newSlot(game.Freeze, freeze{c.Freeze}),
-		newSlot(game.Dash, dash{c.Dash}), newSlot(game.Punch, punch{c.Punch}),
-	}
-	names := make([]string, len(builtIn))
-	for i, slot := range builtIn {
-		names[i] = slot.ability.Name()
+	offered := c.offered()
+	for _, slot := range offered {
 		if err := slot.check(); err != nil {
 			return nil, err
 		}
 	}
-	var enabled []slot
+	return c.choose(offered)
+}
+
+// offered returns the built-in abilities, and then the registered ones.
+func (c Config) offered() []slot {
+	all := []slot{
+		newSlot(game.Grapple, grapple{c.Grapple}), newSlot(game.Freeze, freeze{c.Freeze}),
+		newSlot(game.Dash, dash{c.Dash}), newSlot(game.Punch, punch{c.Punch}),
+	}
+	for _, ability := range registeredAbilities() {
+		all = append(all, newSlot(game.CustomAbility, ability))
+	}
+	return all
+}
+
+func (c Config) choose(offered []slot) (enabled []slot, err error) {
+	names := namesOf(offered)
 	for _, written := range c.Enabled {
 		i := slices.Index(names, strings.ToLower(strings.TrimSpace(written)))
 		if i < 0 {
 			return nil, &SettingError{Key: []string{"enabled"}, Err: text.Unknown("ability", written, names)}
 		}
-		if !slices.ContainsFunc(enabled, func(s slot) bool { return s.kind == builtIn[i].kind }) {
-			enabled = append(enabled, builtIn[i])
+		if !slices.Contains(namesOf(enabled), names[i]) {
+			enabled = append(enabled, offered[i])
 		}
 	}
+	if len(enabled) > game.MaxAbilities {
+		return nil, &SettingError{Key: []string{"enabled"}, Err: tooMany(len(enabled))}
+	}
 	return enabled, nil
+}
+
+func tooMany(count int) error {
+	return fmt.Errorf("%d abilities: a match can have at most %d", count, game.MaxAbilities)
+}
+
+func namesOf(slots []slot) []string {
+	names := make([]string, len(slots))
+	for i := range slots {
+		names[i] = slots[i].ability.Name()
+	}
+	return names
+}
+
+// Slots returns the names of the enabled abilities, by slot. It checks nothing,
+// so it also names those of a recording from another game.
+func (c Config) Slots() (names []string) {
+	for _, written := range c.Enabled {
+		if name := strings.ToLower(strings.TrimSpace(written)); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (s *slot) check() error {

@@ -1,10 +1,6 @@
 package abilities
 
-import (
-	"fmt"
-
-	"github.com/dugout-bots/dugout/runtime/game"
-)
+import "github.com/dugout-bots/dugout/runtime/game"
 
 // takeOffTicks is how long a flung car's wheels may still reach the surface it left.
 const takeOffTicks = 12
@@ -13,13 +9,14 @@ type slot struct {
 	kind                         game.AbilityKind
 	ability                      Ability
 	settings                     Settings
+	rule                         Rule // nil for the default
 	durationTicks, cooldownTicks int
 }
 
 func newSlot(kind game.AbilityKind, ability Ability) slot {
 	settings := ability.Settings()
 	return slot{
-		kind: kind, ability: ability, settings: settings,
+		kind: kind, ability: ability, settings: settings, rule: ruleFor(ability),
 		durationTicks: game.Ticks(settings.Duration), cooldownTicks: game.Ticks(settings.Cooldown),
 	}
 }
@@ -51,7 +48,7 @@ func New(config Config, custom ...Ability) (*System, error) {
 		slots = append(slots, added)
 	}
 	if len(slots) > game.MaxAbilities {
-		return nil, fmt.Errorf("%d abilities: a match can have at most %d", len(slots), game.MaxAbilities)
+		return nil, tooMany(len(slots))
 	}
 	return &System{slots: slots}, nil
 }

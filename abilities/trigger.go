@@ -10,9 +10,24 @@ const (
 	contestRange  = 1500 // uu; an opponent this near the ball is worth a punch
 )
 
+// Rule says whether the bot in a seat should fire an ability now. It is asked on each tick of
+// open play on which the ability is ready, and must depend only on the state, which it must not change.
+type Rule func(state *game.State, seat int) bool
+
+// Advisor is an Ability with its own Rule. Bots fire any other of a game's
+// abilities whenever the ball is within its range.
+type Advisor interface {
+	ShouldFire(state *game.State, seat int) bool
+}
+
 // Trigger returns the Controls.Ability that a simple policy would fire now, or
 // 0. It is for drivers, such as networks, that know nothing of abilities.
-func Trigger(state *game.State, seat int) uint8 {
+func Trigger(state *game.State, seat int) uint8 { return trigger(state, seat, nil) }
+
+// Trigger is the function of that name, with the game's own rules in place of the default ones.
+func (s *System) Trigger(state *game.State, seat int) uint8 { return trigger(state, seat, s.slots) }
+
+func trigger(state *game.State, seat int, slots []slot) uint8 {
 	car := &state.Cars[seat]
 	if state.Abilities[0].Kind == game.NoAbility || !mayAct(state, seat) || car.Effect.Ability != 0 {
 		return 0
@@ -21,7 +36,11 @@ func Trigger(state *game.State, seat int) uint8 {
 		if ability.Kind == game.NoAbility {
 			break
 		}
-		if car.Cooldowns[i] == 0 && worthFiring(state, seat, ability) {
+		if car.Cooldowns[i] != 0 {
+			continue
+		}
+		ownRule := i < len(slots) && slots[i].rule != nil
+		if ownRule && slots[i].rule(state, seat) || !ownRule && worthFiring(state, seat, ability) {
 			return uint8(i + 1)
 		}
 	}
