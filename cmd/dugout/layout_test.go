@@ -55,7 +55,7 @@ func TestImportsRunOneWay(t *testing.T) {
 // deterministic is the code that a match's hash depends on.
 var deterministic = []string{
 	"./abilities/...", "./recovery/...", "./smoothing/...", "./plugins/...", "./host/arena/...", "./host/match/...",
-	"./runtime/game/...", "./runtime/brain/...", "./runtime/kickoff/...", "./runtime/seats/...",
+	"./runtime/game/...", "./runtime/brain/...", "./runtime/kickoff/...", "./runtime/pitch/...", "./runtime/seats/...",
 }
 
 // A compiler may fuse x*y+z into one instruction, which rounds differently. arm64 does so wherever it can.

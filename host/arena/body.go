@@ -1,9 +1,6 @@
 package arena
 
-import (
-	"github.com/dugout-bots/dugout/host/arena/internal/shape"
-	"github.com/dugout-bots/dugout/runtime/game"
-)
+import "github.com/dugout-bots/dugout/runtime/game"
 
 // body is what the ball and a car have in common.
 type body struct {
@@ -46,22 +43,6 @@ func (b *body) accelerate() {
 func (b *body) finishTick(maxSpeed, maxSpin float32) {
 	b.vel, b.spin = b.vel.Add(b.queued).Limit(maxSpeed), b.spin.Limit(maxSpin)
 	b.accel, b.spinAccel, b.push, b.turn, b.queued = vec{}, vec{}, vec{}, vec{}, vec{}
-}
-
-// confine returns the last point in free space on the way from inside to p.
-// Contacts alone cannot promise that: a pinch can squeeze a body through a wall.
-func confine(inside, p vec) vec {
-	if shape.Contains(p) {
-		return p
-	}
-	for range 16 {
-		if middle := inside.Add(p).Scale(0.5); shape.Contains(middle) {
-			inside = middle
-		} else {
-			p = middle
-		}
-	}
-	return inside
 }
 
 // quaternion is an attitude in the form that stays a rotation as errors add up.

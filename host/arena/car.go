@@ -1,6 +1,9 @@
 package arena
 
-import "github.com/dugout-bots/dugout/runtime/game"
+import (
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/pitch/shape"
+)
 
 // The Octane. Its box is a little smaller than its nominal size, as in the game.
 const (
@@ -97,7 +100,7 @@ func (c *car) move() {
 
 func (c *car) keepInside(inside vec) {
 	free := c.pos.Add(c.boxOffset())
-	c.centre = confine(inside, free)
+	c.centre = shape.Confine(inside, free)
 	if c.centre != free {
 		c.pos = c.centre.Sub(c.boxOffset())
 	}

@@ -1,8 +1,8 @@
 package arena
 
 import (
-	"github.com/dugout-bots/dugout/host/arena/internal/shape"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/pitch/shape"
 )
 
 // rayReach is the furthest that a wheel's ray gets from the centre of mass.

@@ -4,26 +4,20 @@ import (
 	"math"
 
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/pitch"
 )
 
 const (
 	maxArenaTouches = 16 // of one body
 	maxCarTouches   = 40 // of all cars; more takes a pile-up, which does without the rest
 	maxTouches      = maxCarTouches + maxArenaTouches + 1
-
-	sweeps      = 10
-	settled     = 0.002 * uu // a sweep that changes no speed by more than this is the last
-	bounceSpeed = 10 * uu    // uu/s; slower contacts do not bounce
-
-	separationShare = 0.8 // of an overlap that is undone in a tick
 )
 
 // Coefficients of friction and restitution, for each pair of things that can meet.
 const (
-	ballArenaFriction, ballArenaRestitution = 0.35, 0.6
-	carArenaFriction, carArenaRestitution   = 0.3, 0.3
-	carCarFriction, carCarRestitution       = 0.09, 0.1
-	carBallFriction                         = 2 // they do not bounce: hitBall does that
+	carArenaFriction, carArenaRestitution = 0.3, 0.3
+	carCarFriction, carCarRestitution     = 0.09, 0.1
+	carBallFriction                       = 2 // they do not bounce: hitBall does that
 )
 
 // touch is a contact between two bodies. Nothing of it outlives the tick.
@@ -48,7 +42,7 @@ func (t *touch) velocity() vec {
 func setBounces(touches []touch) {
 	for i := range touches {
 		t := &touches[i]
-		if parting := t.normal.Dot(t.velocity()); parting <= -bounceSpeed {
+		if parting := t.normal.Dot(t.velocity()); parting <= -pitch.BounceSpeed {
 			t.bounce = -t.restitution * parting
 		}
 	}
@@ -89,7 +83,7 @@ func (r *row) relax(t *touch, velA, spinA, velB, spinB *vec, low, high float32) 
 	if t.b != nil {
 		*velB, *spinB = velB.Sub(r.direction.Scale(impulse*t.b.invMass)), spinB.Sub(r.spinB.Scale(impulse))
 	}
-	return game.Abs(impulse)*r.compliance > settled
+	return game.Abs(impulse)*r.compliance > pitch.Settled
 }
 
 // other returns the second body, or the first in place of the arena, which relax never touches.
@@ -120,12 +114,12 @@ func solveIn(touches []touch, room []rows) {
 		t, r := &touches[i], &room[i]
 		r.normal.aim(t, t.normal, t.bounce)
 		if !t.onlySeparates {
-			r.friction.aim(t, slideDirection(t), 0)
+			r.friction.aim(t, pitch.SlideDirection(t.velocity(), t.normal), 0)
 			// The game's friction does not see this tick's angular acceleration.
 			r.friction.target = mul(r.friction.momentA.Dot(t.a.spinAccel)-r.friction.momentB.Dot(t.other().spinAccel), dt)
 		}
 	}
-	for sweep, busy := 0, true; busy && sweep < sweeps; sweep++ {
+	for sweep, busy := 0, true; busy && sweep < pitch.Sweeps; sweep++ {
 		busy = false
 		for i := range touches {
 			if t, b := &touches[i], touches[i].other(); !t.onlySeparates {
@@ -144,9 +138,9 @@ func solveIn(touches []touch, room []rows) {
 
 func separate(touches []touch, room []rows) {
 	for i := range touches {
-		room[i].normal.target, room[i].normal.total = -separationShare/dt*touches[i].gap, 0
+		room[i].normal.target, room[i].normal.total = -pitch.SeparationShare/dt*touches[i].gap, 0
 	}
-	for sweep, busy := 0, true; busy && sweep < sweeps; sweep++ {
+	for sweep, busy := 0, true; busy && sweep < pitch.Sweeps; sweep++ {
 		busy = false
 		for i := range touches {
 			if t, b := &touches[i], touches[i].other(); t.gap < 0 {
@@ -154,16 +148,4 @@ func separate(touches []touch, room []rows) {
 			}
 		}
 	}
-}
-
-func slideDirection(t *touch) vec {
-	const stillSpeed = 0.01726 * uu // uu/s
-	velocity, n := t.velocity(), t.normal
-	if slide := velocity.Sub(n.Scale(n.Dot(velocity))); slide.Dot(slide) >= stillSpeed*stillSpeed {
-		return slide.Unit()
-	}
-	if game.Abs(n.Z) > math.Sqrt2/2 {
-		return vec{Y: -n.Z, Z: n.Y}.Unit()
-	}
-	return vec{X: -n.Y, Y: n.X}.Unit()
 }

@@ -1,6 +1,9 @@
 package arena
 
-import "github.com/dugout-bots/dugout/runtime/game"
+import (
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/pitch/shape"
+)
 
 // Read writes the ball, the pads and the cars' physical fields into state.
 func (w *World) Read(state *game.State) {
@@ -43,7 +46,7 @@ var midField = vec{Z: 300 * uu}
 
 // SetBall replaces the ball. One that is exactly still stays where it is until it is touched.
 func (w *World) SetBall(b game.Ball) {
-	w.ball = newBall(confine(midField, fromUU(finite(b.Pos))))
+	w.ball = newBall(shape.Confine(midField, fromUU(finite(b.Pos))))
 	w.ball.vel, w.ball.spin = fromUU(finite(b.Vel).Limit(2*game.BallMaxSpeed)), finite(b.AngVel).Limit(maxSetSpin)
 	if b.FrozenFor > 0 {
 		w.HoldBall(b.FrozenFor)

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/dugout-bots/dugout/host/arena/internal/shape"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/pitch/shape"
 )
 
 // Step runs one 120 Hz tick and adds what happened to events. Controls that are

@@ -1,8 +1,8 @@
 package arena
 
 import (
-	"github.com/dugout-bots/dugout/host/arena/internal/shape"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/pitch/shape"
 )
 
 // A uu (Unreal unit) is 1 cm. The physics computes in RocketSim's unit of 50 uu. Constants

@@ -8,8 +8,9 @@ package arena
 import (
 	"math"
 
-	"github.com/dugout-bots/dugout/host/arena/internal/shape"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/pitch"
+	"github.com/dugout-bots/dugout/runtime/pitch/shape"
 )
 
 // World is the ball, the cars and the pads. It is plain data: assignment takes a
@@ -96,12 +97,7 @@ func (w *World) Goal() (scorer game.Team, scored bool) {
 
 // CastRay implements game.Surfaces.
 func (*World) CastRay(origin, direction game.Vec3, length float32) (game.RayHit, bool) {
-	if !origin.IsFinite() || !direction.IsFinite() {
-		return game.RayHit{}, false
-	}
-	distance, normal, hit := shape.Ray(fromUU(origin), direction, mul(length, uu))
-	distance = mul(distance, 1/uu)
-	return game.RayHit{Pos: origin.Add(direction.Scale(distance)), Normal: normal, Distance: distance}, hit
+	return pitch.Surfaces{}.CastRay(origin, direction, length)
 }
 
 // Contains reports whether a point is in the arena's free space.

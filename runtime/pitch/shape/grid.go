@@ -132,3 +132,19 @@ func Contains(p vec) bool {
 	}
 	return true
 }
+
+// Confine returns the last point in free space on the way from inside to p.
+// Contacts alone cannot promise that: a pinch can squeeze a body through a wall.
+func Confine(inside, p vec) vec {
+	if Contains(p) {
+		return p
+	}
+	for range 16 {
+		if middle := inside.Add(p).Scale(0.5); Contains(middle) {
+			inside = middle
+		} else {
+			p = middle
+		}
+	}
+	return inside
+}

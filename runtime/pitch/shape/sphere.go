@@ -17,10 +17,13 @@ type Contact struct {
 	Weight   float32 // of a sphere: how many of the game's triangles this stands for
 }
 
+// MaxContacts is the room in Contacts.
+const MaxContacts = 16
+
 // Contacts holds the contacts of one body. Any beyond its room are dropped.
 type Contacts struct {
 	count int
-	items [16]Contact
+	items [MaxContacts]Contact
 }
 
 // All returns the contacts, planes first.
