@@ -1,25 +1,16 @@
-// Package catalog turns brain specs into loaded brains.
+// Package catalog is a server's brains: what plugins/specs loads, under the names by which
+// the network may know them. It is the lower level of the dugout command.
 package catalog
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"log/slog"
-	"maps"
-	"os"
-	"path/filepath"
-	"strings"
-	"sync"
 
 	"github.com/dugout-bots/dugout/host/ladder"
-	"github.com/dugout-bots/dugout/plugins/builtin"
 	"github.com/dugout-bots/dugout/plugins/models"
+	"github.com/dugout-bots/dugout/plugins/specs"
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/filestamp"
-	"github.com/dugout-bots/dugout/runtime/process"
 	"github.com/dugout-bots/dugout/runtime/seats"
-	"github.com/dugout-bots/dugout/runtime/wasm"
 )
 
 // Options is optional throughout.
@@ -38,107 +29,49 @@ type Catalog struct {
 	Ladder ladder.Table
 
 	plugins, weights *publicNames
-	brains           brain.Registry
-	local            brain.Module
-	guests           *wasm.Loader
-	processes        *process.Loader
-	log              *slog.Logger
-	ladderBrain      brain.Spec
-	notices          sync.Map // of those logged
-	files            watcher
+	loader           *specs.Loader
 }
 
 // New returns a catalog. Close it after everything that it has loaded.
 func New(options Options) *Catalog {
-	c := &Catalog{Models: models.NewStore(options.Models), brains: builtin.Brains(), log: options.Log}
+	c := &Catalog{Models: models.NewStore(options.Models), Ladder: ladder.For(cmp.Or(options.LadderBrain.Name, ladder.Model))}
+	c.Models.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	c.plugins, c.weights = newPublicNames("./", options.Plugins), newPublicNames("", c.Models.Dir(), options.Plugins)
-	c.files.files, c.files.loaded = map[string]*watchedFile{}, map[string]filestamp.Stamp{}
-	c.Ladder, c.ladderBrain = ladder.For(cmp.Or(options.LadderBrain.Name, ladder.Model)), options.LadderBrain
 	if options.Ladder != nil {
 		c.Ladder = *options.Ladder
 	}
-	if c.log == nil {
-		c.log = slog.New(slog.DiscardHandler)
-	}
-	c.Models.Log = c.log
-	maps.Copy(c.brains, options.Brains)
-	c.local = c.brains.Module(buildVersion(), c.Models)
-
-	guestOptions := wasm.Options{Networks: c.Models, Log: c.log}
-	if cache, err := os.UserCacheDir(); err == nil {
-		guestOptions.CacheDir = filepath.Join(cache, "dugout", "wasm")
-	}
-	c.guests = wasm.NewLoader(guestOptions)
-	env := []string{"DUGOUT_MODELS=" + c.Models.Dir()}
-	for _, name := range [...]string{"DUGOUT_NO_ASM", "DUGOUT_NO_AVX512", "SYSTEMROOT"} { // Windows opens no socket without the second
-		if value := os.Getenv(name); value != "" {
-			env = append(env, name+"="+value)
-		}
-	}
-	c.processes = process.NewLoader(process.Options{Env: env, Log: c.log})
+	c.loader = specs.New(specs.Options{
+		Models: c.Models, Brains: options.Brains, TierBrain: options.LadderBrain, Betas: c.Ladder.Betas, Label: c.Label, Log: options.Log,
+	})
 	return c
 }
 
-// buildVersion stands for the code of the built-in brains. The start of a Go
-// program holds its build ID, which is a hash of all the rest.
-func buildVersion() string {
-	start := make([]byte, 64<<10)
-	path, _ := os.Executable() // without it, every build has the same version
-	program, err := os.Open(path)
-	if err == nil {
-		_, _ = io.ReadFull(program, start)
-		_ = program.Close()
-	}
-	return brain.ContentHash(start)
-}
-
 // Close frees the loaders.
-func (c *Catalog) Close() {
-	c.files.close()
-	_ = c.guests.Close() // nothing is left to lose
-}
+func (c *Catalog) Close() { c.loader.Close() }
 
 // Names returns the brains that a spec may name without a path.
-func (c *Catalog) Names() []string { return c.brains.Names() }
+func (c *Catalog) Names() []string { return c.loader.Names() }
 
 // IsRLBot reports whether a spec names an RLBot bot, which is not a brain but drives from outside.
-func IsRLBot(spec brain.Spec) bool {
-	return spec.IsPath() && strings.EqualFold(filepath.Ext(spec.Name), ".toml")
-}
+func IsRLBot(spec brain.Spec) bool { return specs.IsRLBot(spec) }
+
+// Check returns the error that a spec's name has in store, without loading anything.
+func (c *Catalog) Check(spec brain.Spec) error { return c.loader.Check(spec) }
 
 // Load returns the assignment of a spec to a seat, in a team of the given size.
 func (c *Catalog) Load(seat int, spec brain.Spec, teamSize int) (a seats.Assignment, err error) {
-	if err := c.Check(spec); err != nil {
-		return a, err
-	}
-	label := c.Label(spec)
-	if name, isTier := strings.CutPrefix(spec.Name, "tier="); isTier {
-		tier, _ := ladder.Parse(name)
-		label = c.Label(brain.Spec{Name: tier.Spec(), Options: spec.Options})
-		spec, err = c.resolveTier(tier, spec.Options, teamSize)
-		if err != nil {
-			return a, err
-		}
-	}
-	a = seats.Assignment{Seat: seat, Module: c.local, Label: label, Spec: brain.Spec{Name: spec.Name, Options: brain.Options{}}}
-	maps.Copy(a.Spec.Options, spec.Options)
-	switch {
-	case IsRLBot(spec):
-		err = fmt.Errorf("%s is an RLBot bot, which can only play in a match", spec.Name)
-	case !spec.IsPath() && spec.Options["brain"] != "":
-		err = fmt.Errorf("%s: the option brain is only for a plugin that has several", spec)
-	case !spec.IsPath():
-		a.Spec.Options["brain"] = spec.Name
-	default:
-		a.Module, err = c.loadPlugin(spec.Name)
-	}
-	return a, err
+	return c.loader.Load(seat, spec, teamSize)
 }
 
-func (c *Catalog) loadPlugin(path string) (brain.Module, error) {
-	c.files.noteLoad(path)
-	if strings.EqualFold(filepath.Ext(path), ".wasm") {
-		return c.guests.Load(path)
-	}
-	return c.processes.Load(path)
+// Tiers returns the brain behind tier=T:brain=NAME, and its betas. With no name
+// that is the configured one, or else Nexto if it is installed, or else homegrown.
+func (c *Catalog) Tiers(name string) (brain.Spec, ladder.Table, error) {
+	spec, betas, err := c.loader.Tiers(name)
+	return spec, ladder.TableOf(betas), err
+}
+
+// Watch calls changed, on a goroutine of its own, whenever the path has come to lead to
+// other content: by a write, a rename, a new folder or a changed symbolic link.
+func (c *Catalog) Watch(path string, changed func()) (stop func()) {
+	return c.loader.Watch(path, changed)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/dugout-bots/dugout/plugins/specs"
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
 
@@ -26,7 +27,7 @@ func (c *Catalog) Confine(written string) (brain.Spec, error) {
 	case spec.IsPath():
 		spec.Name, err = c.plugins.resolve(spec.Name)
 	default:
-		err = c.checkName(spec.Name, c.plugins.folders...)
+		err = c.loader.CheckName(spec.Name, c.plugins.folders...)
 	}
 	if err != nil {
 		return spec, err
@@ -65,7 +66,7 @@ func inside(name string, dirs []string) (string, error) {
 		}
 		return filepath.Abs(filepath.Join(dir, name))
 	}
-	return "", fmt.Errorf("there is no %q in the server's folders%s", name, quotingHint(name, dirs...))
+	return "", fmt.Errorf("there is no %q in the server's folders%s", name, specs.QuotingHint(name, dirs...))
 }
 
 func staysIn(dir, name string) error {

@@ -5,20 +5,16 @@ package ladder
 import (
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
+	"github.com/dugout-bots/dugout/plugins/specs"
 	"github.com/dugout-bots/dugout/runtime/game"
-	"github.com/dugout-bots/dugout/runtime/text"
 )
 
 // Count is the number of tiers.
-const Count = 9
+const Count = specs.TierCount
 
 // Tier is a strength, from 0 for E to 8 for God.
 type Tier int
-
-var names = [Count]string{"E", "D", "C", "B", "A", "S", "SS", "SSS", "God"}
 
 // A new player is expected to beat E 96.5% of the time, and God 0.8%.
 const (
@@ -29,15 +25,11 @@ const (
 
 // Parse returns the tier with a name in any letter case.
 func Parse(name string) (Tier, error) {
-	for tier, valid := range names {
-		if strings.EqualFold(strings.TrimSpace(name), valid) {
-			return Tier(tier), nil
-		}
-	}
-	return 0, text.Unknown("tier", name, names[:])
+	tier, err := specs.ParseTier(name)
+	return Tier(tier), err
 }
 
-func (t Tier) String() string { return names[t] }
+func (t Tier) String() string { return specs.TierNames()[t] }
 
 // Spec returns the brain spec that names the tier.
 func (t Tier) Spec() string { return "tier=" + t.String() }
@@ -52,8 +44,8 @@ func WinChance(rating, against float64) float64 { return 1 / (1 + math.Pow(10, (
 
 // Unless another brain is chosen, the tiers play Model if it is installed, and otherwise OwnModel.
 const (
-	Model    = "nexto"
-	OwnModel = "homegrown"
+	Model    = specs.TierModel
+	OwnModel = specs.OwnTierModel
 )
 
 // Betas gives each tier its β, from E to God.
@@ -64,7 +56,8 @@ type Table [game.MaxTeamSize]Betas
 
 // Beta returns a tier's β in a team of the given size, as a spec's option.
 func (t *Table) Beta(tier Tier, teamSize int) string {
-	return strconv.FormatFloat(float64(t[min(max(teamSize, 1), len(t))-1][tier]), 'g', -1, 32)
+	betas := t.Betas()
+	return betas.Option(int(tier), teamSize)
 }
 
 // Player is what the caller knows of a person. Dugout keeps no accounts.

@@ -1,11 +1,25 @@
-package ladder
+package specs
 
-// For returns the betas of Model or of OwnModel, which any other brain starts from too.
-func For(brain string) Table {
-	if brain == Model {
-		return Default()
+import (
+	"strconv"
+
+	"github.com/dugout-bots/dugout/runtime/game"
+)
+
+// Betas gives each tier its β, from E to God, for teams of 1 to 4.
+type Betas [game.MaxTeamSize][TierCount]float32
+
+// Option returns a tier's β in a team of the given size, as a spec writes it.
+func (b *Betas) Option(tier, teamSize int) string {
+	return strconv.FormatFloat(float64(b[min(max(teamSize, 1), len(b))-1][tier]), 'g', -1, 32)
+}
+
+// DefaultBetas returns those of TierModel or of OwnTierModel, which any other brain starts from too.
+func DefaultBetas(brain string) Betas {
+	if brain == TierModel {
+		return nextoBetas()
 	}
-	return Table{
+	return Betas{
 		{0.1356, 0.1528, 0.1708, 0.1977, 0.2304, 0.2781, 0.3678, 0.545, 1},
 		{0.1356, 0.1528, 0.1708, 0.1977, 0.2304, 0.2781, 0.3678, 0.545, 1},
 		{0.1356, 0.1528, 0.1708, 0.1977, 0.2304, 0.2781, 0.3678, 0.545, 1},
@@ -13,10 +27,10 @@ func For(brain string) Table {
 	}
 }
 
-// Default returns the betas that `dugout ladder calibrate` found for Model. docs/ladder.md gives the method.
-func Default() Table {
-	threes := Betas{0.2555, 0.2923, 0.3311, 0.3923, 0.4737, 0.5793, 0.7126, 0.9088, 1}
-	return Table{
+// nextoBetas returns the betas that `dugout ladder calibrate` found for TierModel. docs/ladder.md gives the method.
+func nextoBetas() Betas {
+	threes := [TierCount]float32{0.2555, 0.2923, 0.3311, 0.3923, 0.4737, 0.5793, 0.7126, 0.9088, 1}
+	return Betas{
 		{0.1356, 0.1528, 0.1708, 0.1977, 0.2304, 0.2781, 0.3678, 0.545, 1},
 		{0.199, 0.2275, 0.2642, 0.315, 0.3703, 0.4489, 0.6019, 0.8138, 1},
 		threes, threes,

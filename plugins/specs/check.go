@@ -1,4 +1,4 @@
-package catalog
+package specs
 
 import (
 	"errors"
@@ -10,33 +10,32 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/text"
 )
 
 // Check returns the error that a spec's name has in store, without loading anything.
-func (c *Catalog) Check(spec brain.Spec) error {
+func (l *Loader) Check(spec brain.Spec) error {
 	if weights := spec.Options["weights"]; weights != "" && isMissing(weights) {
-		if hint := quotingHint(weights, ""); hint != "" {
+		if hint := QuotingHint(weights, ""); hint != "" {
 			return fmt.Errorf("there are no weights %s%s", weights, hint)
 		}
 	}
 	if tier, isTier := strings.CutPrefix(spec.Name, "tier="); isTier {
-		if _, err := ladder.Parse(tier); err != nil {
+		if _, err := ParseTier(tier); err != nil {
 			return err
 		}
-		_, _, err := c.Tiers(spec.Options["brain"])
+		_, _, err := l.Tiers(spec.Options["brain"])
 		return err
 	}
 	if !spec.IsPath() {
-		return c.checkName(spec.Name, ".")
+		return l.CheckName(spec.Name, ".")
 	}
 	_, err := os.Stat(spec.Name)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if hint := quotingHint(spec.Name, ""); hint != "" {
+	if hint := QuotingHint(spec.Name, ""); hint != "" {
 		return fmt.Errorf("there is no plugin or bot %s%s", spec.Name, hint)
 	}
 	return fmt.Errorf("there is no plugin or bot %s: check the path, or build it first", spec.Name)
@@ -47,16 +46,16 @@ func isMissing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// checkName checks a name that is neither a path nor a tier. Its hint knows the brains, the tiers and the plugins in dirs.
-func (c *Catalog) checkName(name string, dirs ...string) error {
-	if c.brains[name] != nil {
+// CheckName checks a name that is neither a path nor a tier. Its hint knows the brains, the tiers and the plugins in dirs.
+func (l *Loader) CheckName(name string, dirs ...string) error {
+	if l.brains[name] != nil {
 		return nil
 	}
 	specs := pluginsIn(dirs) // by what someone might write for each
-	for tier := range ladder.Tier(ladder.Count) {
-		specs[strings.ToLower(tier.String())], specs["tier"+strings.ToLower(tier.String())] = tier.Spec(), tier.Spec()
+	for _, tier := range tierNames {
+		specs[strings.ToLower(tier)], specs["tier"+strings.ToLower(tier)] = "tier="+tier, "tier="+tier
 	}
-	for _, known := range c.Names() {
+	for _, known := range l.Names() {
 		specs[known] = known
 	}
 	hint := ""
@@ -64,7 +63,7 @@ func (c *Catalog) checkName(name string, dirs ...string) error {
 		hint = fmt.Sprintf(": did you mean %q?", specs[nearest])
 	}
 	return fmt.Errorf("unknown brain %.80q%s (valid: %s, tier=T, or a plugin's path, such as ./bot.wasm)%s",
-		name, hint, strings.Join(c.Names(), ", "), quotingHint(name, dirs...))
+		name, hint, strings.Join(l.Names(), ", "), QuotingHint(name, dirs...))
 }
 
 // pluginsIn returns the specs of the files in dirs that look like plugins, by their names without an extension.
@@ -84,9 +83,9 @@ func pluginsIn(dirs []string) map[string]string {
 	return specs
 }
 
-// quotingHint returns more of a message for a missing path, if it looks like the start
+// QuotingHint returns more of a message for a missing path, if it looks like the start
 // of a real one that was cut at a comma or at what seemed to be an option.
-func quotingHint(path string, dirs ...string) string {
+func QuotingHint(path string, dirs ...string) string {
 	parent, base := filepath.Split(path)
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(filepath.Join(dir, parent, "."))
