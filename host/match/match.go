@@ -25,6 +25,7 @@ type Options struct {
 	// Patience and StaggerFrames are as in seats.Config.
 	Patience      time.Duration
 	StaggerFrames int
+	Gatherer      *seats.Gatherer  // may be nil
 	Tracer        *telemetry.Lobby // may be nil
 	Log           *slog.Logger
 }
@@ -55,9 +56,9 @@ func New(setup Setup, assignments []seats.Assignment, options Options) (*Match, 
 	m := &Match{tracer: options.Tracer}
 	m.Seats = seats.New(seats.Config{
 		Fallback: scripted.New, Seed: game.Rand(setup.Seed).Fork(seatsStream),
-		Patience: options.Patience, StaggerFrames: options.StaggerFrames,
+		Patience: options.Patience, StaggerFrames: options.StaggerFrames, Gatherer: options.Gatherer,
 		Surfaces: &m.Game.world, Predictor: &m.Game, Roles: new(roles.Layer), Smoothing: options.Smoothing,
-		Notify: m.noted, Log: options.Log,
+		Trigger: m.trigger, Notify: m.noted, Log: options.Log,
 	})
 	err := m.Seats.Seat(assignments...)
 	if err == nil {
@@ -72,6 +73,10 @@ func New(setup Setup, assignments []seats.Assignment, options Options) (*Match, 
 
 // Watch adds an observer.
 func (m *Match) Watch(observer Observer) { m.observers = append(m.observers, observer) }
+
+func (m *Match) trigger(state *game.State, seat int) uint8 {
+	return m.Game.abilities.Trigger(state, seat)
+}
 
 func (m *Match) noted(note *seats.Note) {
 	m.tracer.Note(note)

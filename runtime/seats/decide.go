@@ -55,7 +55,9 @@ func (t *Table) choose(s *seat, state *game.State) (changed bool) {
 // starts at most two. Orange decides half a period after blue, so that each team
 // sees the other's actions equally late.
 func (t *Table) decidesNow(s *seat, everyTicks int) bool {
-	return (t.tick-int64(s.rank+int(s.team)*(everyTicks/2)+2*t.config.StaggerFrames))%int64(everyTicks) == 0
+	turn := s.turnPassed || (t.tick-int64(s.rank+int(s.team)*(everyTicks/2)+2*t.config.StaggerFrames))%int64(everyTicks) == 0
+	s.turnPassed = turn && t.passing
+	return turn && !t.passing
 }
 
 func (t *Table) ask(s *seat, state *game.State) {

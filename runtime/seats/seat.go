@@ -30,6 +30,7 @@ type seat struct {
 
 	pending    []*question // oldest first
 	lateInARow int
+	turnPassed bool // its turn to decide came on a tick that had no state
 
 	held     game.Controls // the action chosen
 	previous game.Controls // held, or what a stage drove with instead

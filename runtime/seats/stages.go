@@ -1,7 +1,6 @@
 package seats
 
 import (
-	"github.com/dugout-bots/dugout/abilities"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
@@ -38,7 +37,7 @@ func (t *Table) shape(s *seat, state *game.State) game.Controls {
 		s.filter.Reset(controls)
 	}
 	if stages.Has(brain.Triggers) && controls.Ability == 0 {
-		controls.Ability = abilities.Trigger(state, s.index)
+		controls.Ability = t.config.Trigger(state, s.index)
 	}
 	if state.Phase.Live() {
 		role := s.countTick(t.tick)

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dugout-bots/dugout/abilities"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/kickoff"
@@ -38,6 +39,8 @@ type Config struct {
 	Predictor game.BallPredictor
 	Roles     Roles
 	Smoothing smoothing.Config
+	// Trigger fires abilities in the Triggers stage. By default it is abilities.Trigger.
+	Trigger func(state *game.State, seat int) uint8
 
 	// Notify is called on the loop. The note is reused afterwards.
 	Notify func(*Note)
@@ -53,12 +56,13 @@ type Roles interface {
 // Table is the seats of one lobby. Assigned may be called from any goroutine;
 // its other methods belong to the loop.
 type Table struct {
-	config Config
-	seats  [game.MaxCars]seat
-	groups []*faultGroup
-	gate   kickoff.Gate
-	tick   int64
-	note   Note
+	config  Config
+	seats   [game.MaxCars]seat
+	groups  []*faultGroup
+	gate    kickoff.Gate
+	tick    int64
+	note    Note
+	passing bool // the tick has no state of its own
 
 	patienceLeft time.Duration
 	timer        *time.Timer
@@ -74,6 +78,9 @@ func New(config Config) *Table {
 	}
 	if config.Smoothing == (smoothing.Config{}) {
 		config.Smoothing = smoothing.DefaultConfig()
+	}
+	if config.Trigger == nil {
+		config.Trigger = abilities.Trigger
 	}
 	t := &Table{config: config, gate: kickoff.New(config.Seed.Fork(game.MaxCars)), patienceLeft: config.Patience}
 	for i := range t.seats {
@@ -119,6 +126,15 @@ func (t *Table) Control(state *game.State, controls *[game.MaxCars]game.Controls
 		controls[i] = t.shape(&t.seats[i], state)
 	}
 	return changed
+}
+
+// Pass runs a tick for which the game has no state, given the last one with that Tick. Answers fall
+// due and the stages count it, but a brain whose turn it is decides at the next Control, from a true state.
+func (t *Table) Pass(state *game.State) {
+	var unused [game.MaxCars]game.Controls
+	t.passing = true
+	t.Control(state, &unused)
+	t.passing = false
 }
 
 // EndFrame sends the frame's observations to their brains, one batch for each
