@@ -91,7 +91,7 @@ func TestTheEnvironmentChoosesTheKernels(t *testing.T) {
 		{[]kernelSet{plainGo, neon}, "DUGOUT_NO_AVX512", "neon"},
 	} {
 		getenv := func(name string) string { return map[string]string{c.variable: "1"}[name] }
-		kit.Equal(t, fmt.Sprint(c.sets, " with ", c.variable), chooseKernels(c.sets, getenv).String(), c.want)
+		kit.Equal(t, fmt.Sprint(c.sets[len(c.sets)-1], " with ", c.variable), chooseKernels(c.sets, getenv).String(), c.want)
 	}
 }
 
