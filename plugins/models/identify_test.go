@@ -2,11 +2,14 @@ package models
 
 import (
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/dugout-bots/dugout/plugins/checkpoint"
 	"github.com/dugout-bots/dugout/plugins/internal/golden"
+	"github.com/dugout-bots/dugout/plugins/internal/safetensors"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
@@ -68,6 +71,19 @@ func TestOtherWeightsOfAKnownArchitecturePlay(t *testing.T) {
 	kit.Must(store.Open("element", ""))(t)
 	_, err = store.Check(element)
 	kit.Refused(t, err, "self-test failed", "These weights play", "models fetch element")
+}
+
+func TestNectoPlaysFromATrainersCheckpoint(t *testing.T) {
+	published := kit.Must(checkpoint.Read(kit.Must(os.ReadFile(filepath.Join(kit.Models(t), "necto-model.pt")))(t)))(t)
+	published["net.output.linear.bias"].Data[0]++
+	saved := safetensors.File{Tensors: map[string]safetensors.Tensor{}}
+	for name, tensor := range published {
+		saved.Tensors["policy."+name] = safetensors.Tensor{Shape: tensor.Shape, Values: tensor.Data}
+	}
+	saved.Tensors["critic.earl.query_preprocess.0.weight"] = safetensors.Tensor{Shape: []int{1}, Values: []float32{1}}
+	content := kit.Must(safetensors.Encode(saved))(t)
+	identity := kit.Must(Identify(kit.Write(t, t.TempDir(), "checkpoint", content)))(t)
+	mentions(t, identity.Description, "architecture of necto", brain.ContentHash(content))
 }
 
 func TestIdentifyKnowsThePublishedModels(t *testing.T) {

@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/dugout-bots/dugout/plugins/checkpoint"
 	"github.com/dugout-bots/dugout/plugins/homegrown"
@@ -94,11 +97,35 @@ func readSource(m Model, path string) (source, error) {
 	} else {
 		from.include(content)
 		from.Tensors, err = checkpoint.Read(content)
+		from.Tensors = underPublishedNames(from.Tensors)
 	}
 	if err != nil {
 		return from, fmt.Errorf("%s: %w", path, err)
 	}
 	return from, nil
+}
+
+// underPublishedNames finds Necto's or Nexto's actor however its trainer wrapped
+// it, as "earl.…" or "actor_state_dict.net.earl.…", and names it as the published files do.
+func underPublishedNames(tensors checkpoint.Tensors) checkpoint.Tensors {
+	const published, firstLayer = "net.", "earl.query_preprocess.0.weight"
+	if _, found := tensors[published+firstLayer]; found {
+		return tensors
+	}
+	for _, name := range slices.Sorted(maps.Keys(tensors)) {
+		prefix, found := strings.CutSuffix(name, firstLayer)
+		if !found || strings.Contains(prefix, "critic") {
+			continue
+		}
+		actor := checkpoint.Tensors{}
+		for name, tensor := range tensors {
+			if rest, within := strings.CutPrefix(name, prefix); within {
+				actor[published+rest] = tensor
+			}
+		}
+		return actor
+	}
+	return tensors
 }
 
 func readChunks(m Model, dir string) (source, error) {

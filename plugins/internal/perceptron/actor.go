@@ -190,8 +190,8 @@ func checkArchitecture(names []string, format container.Format) error {
 		switch {
 		case strings.Contains(name, "weight_hh"):
 			return fmt.Errorf("the checkpoint is a recurrent network (it has %s), which mlp does not run: %s", name, ownCode)
-		case strings.HasPrefix(name, "net.earl."):
-			return errors.New("the checkpoint has the architecture of Necto or Nexto: play it with necto:weights=FILE or nexto:weights=FILE")
+		case strings.HasSuffix(name, "earl.blocks.0.attention.in_proj_weight"):
+			return errors.New("the checkpoint is an attention network like Necto's, not an MLP: if it has the same sizes, play it with necto:weights=FILE or nexto:weights=FILE")
 		case strings.HasSuffix(name, "in_proj_weight"):
 			return fmt.Errorf("the checkpoint is an attention network (it has %s), which mlp does not run: %s", name, ownCode)
 		case name == "log_std" && format == container.SB3:
