@@ -44,6 +44,8 @@ func TestMistakesHaveTheirLineAndCure(t *testing.T) {
 		"seed = 1\nlenght = 3":                        {"2", `"length"`},
 		"\n\norange = \"nextoo\"":                     {"3", `"nexto"`},
 		"length = \"soon\"":                           {"1", "5:00"},
+		"\njoin = \"closed\"":                         {"2", "open, token or off"},
+		"join = false":                                {"1", "open, token or off"},
 		"size = 5":                                    {"1", "1 to 4"},
 		"swap = [\"9@1s=scripted\"]":                  {"1", "0 to 5"},
 		"[abilities]\nenabled = [\"graple\"]":         {"2", `"grapple"`},
@@ -69,7 +71,9 @@ func TestLobbiesTakeTheServersDefaults(t *testing.T) {
 	kit.Must(settings.Read(kit.Write(t, dir, "serve.toml", `
 blue = "bots/a.wasm"
 abilities.enabled = ["dash"]
+join = "Token"
 [[lobby]]
+join = "off"
 length = 10
 abilities.enabled = ["punch"]
 [[lobby]]
@@ -79,5 +83,6 @@ orange = "b.wasm"
 	kit.Equal(t, "lengths", [2]config.Duration{first.Length, second.Length}, [2]config.Duration{10, 300})
 	kit.Equal(t, "abilities", fmt.Sprint(settings.Abilities.Enabled, first.Abilities.Enabled, second.Abilities.Enabled), "[dash] [punch] [dash]")
 	kit.Equal(t, "paths", second.Blue[0].Name+second.Orange[0].Name, filepath.Join(dir, "bots", "a.wasm")+filepath.Join(dir, "b.wasm"))
+	kit.Equal(t, "who may join", [2]config.JoinPolicy{first.Join, second.Join}, [2]config.JoinPolicy{config.JoinOff, config.JoinToken})
 	kit.Equal(t, "the size from a flag", second.Size, config.Size{2, 2})
 }

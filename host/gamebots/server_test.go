@@ -27,6 +27,10 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func serve(t *testing.T, token access.Token) (l *lobby.Lobby, bots, control string) {
+	return serveWith(t, token, config.JoinOpen)
+}
+
+func serveWith(t *testing.T, token access.Token, join config.JoinPolicy) (l *lobby.Lobby, bots, control string) {
 	brains := catalog.New(catalog.Options{Models: t.TempDir()})
 	hub := lobby.NewHub(lobby.Options{Catalog: brains, MaxLobbies: 2})
 	s, settings := New(Options{Hub: hub, Catalog: brains, Token: token}), config.DefaultMatch()
@@ -35,7 +39,7 @@ func serve(t *testing.T, token access.Token) (l *lobby.Lobby, bots, control stri
 		hub.Close()
 		brains.Close()
 	})
-	settings.Size, settings.Abilities.Enabled = config.Size{1, 1}, []string{"dash"}
+	settings.Size, settings.Abilities.Enabled, settings.Join = config.Size{1, 1}, []string{"dash"}, join
 	l = kit.Must(hub.Open("", settings, nil))(t)
 	kit.OK(t, l.SetSpeed(10))
 	ports := [2]net.Listener{kit.Must(net.Listen("tcp", "127.0.0.1:0"))(t), kit.Must(net.Listen("tcp", "127.0.0.1:0"))(t)}
@@ -100,6 +104,16 @@ func TestAPersonWithATerminal(t *testing.T) {
 	c.ask(strings.Repeat("x", 9000), "")
 	c.isDropped()
 	kit.Eventually(t, "backfill", func() bool { return l.Status().Seats[1].Tier == "B" })
+}
+
+func TestALobbyThatNeedsATicket(t *testing.T) {
+	l, address, _ := serveWith(t, "secret", config.JoinToken)
+	ticket, _, err := l.Ticket(l.TeamSeats(game.Orange), time.Hour)
+	kit.OK(t, err)
+	c := dial(t, address)
+	c.ask("INIT\n", "ERR {Command INIT} {Reason this lobby needs a ticket")
+	c.ask("INIT {Ticket secret}\n", "ERR {Command INIT} {Reason the ticket is wrong")
+	c.ask("INIT {Ticket "+ticket+"}\n", "INITED {Id Car1}")
 }
 
 func TestLockstep(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/harness"
 	"github.com/dugout-bots/dugout/host/series"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -26,11 +27,11 @@ func (c crasher) Decide(obs *brain.Observation) game.Controls {
 	return c.chaser.Decide(obs)
 }
 
-func playCrasher(t *testing.T, matches int, when func(tick int64) bool) (*series.Report, harness.Verdict) {
+func playCrasher(t *testing.T, matches int, when func(tick int64) bool, swaps ...config.Swap) (*series.Report, harness.Verdict) {
 	brains := catalog.New(catalog.Options{Brains: brain.Registry{"crasher": func(brain.Setup) (brain.Brain, error) { return crasher{when: when}, nil }}})
 	defer brains.Close()
 	settings := settingsFor(t, "crasher", "scripted", 1, 4)
-	settings.Matches, settings.Workers = matches, 1
+	settings.Matches, settings.Workers, settings.Swaps = matches, 1, swaps
 	var runs []*harness.Tally
 	report := kit.Must(series.Play(t.Context(), settings, series.Options{Catalog: brains, Measured: func(run *harness.Tally) { runs = append(runs, run) }}))(t)
 	measures := harness.Judge(runs, settings.Limits).Measures
@@ -44,11 +45,20 @@ func TestABrainThatNeverPlayedGetsNoCredit(t *testing.T) {
 	kit.Equal(t, "the other brain's faults", report.Seats[1].Faults, 0)
 	kit.Equal(t, "the verdict", verdict, harness.Verdict{Measure: "fallback", Value: 1, Seed: 1, Tick: 360})
 
+	kit.Equal(t, "the headline's end", headlineEnding(t, report), ", but the fallback drove 100% of blue's play (crasher)")
+}
+
+func TestTheHeadlineDoesNotBlameABrainThatCameLater(t *testing.T) {
+	report, _ := playCrasher(t, 1, func(int64) bool { return true }, config.Swap{At: 1, Spec: brain.Spec{Name: "scripted"}})
+	kit.Equal(t, "the headline's end", headlineEnding(t, report), ", but the fallback drove 25% of blue's play (seat 0)")
+}
+
+func headlineEnding(t *testing.T, report *series.Report) string {
 	var text strings.Builder
 	kit.OK(t, report.WriteText(&text))
 	headline, _, _ := strings.Cut(text.String(), "\n")
 	_, ending, _ := strings.Cut(headline, " of play")
-	kit.Equal(t, "the headline's end", ending, ", but the fallback drove 100% of blue's play (crasher)")
+	return ending
 }
 
 func TestOneCrashInThreeMatchesFailsCertification(t *testing.T) {

@@ -51,8 +51,12 @@ func (r *Report) writeFallback(out io.Writer) {
 	var parts []string
 	for team, share := range r.FallbackShare {
 		var failed []string
-		for _, s := range r.Seats {
-			if s.Team == game.Team(team).String() && s.Drivers.Ticks(seats.RoleFallback) > 0 {
+		for i, s := range r.Seats {
+			switch {
+			case s.Team != game.Team(team).String() || s.Drivers.Ticks(seats.RoleFallback) == 0:
+			case s.Swaps > 0: // the brain that has the seat now may not be the one that failed
+				failed = append(failed, fmt.Sprint("seat ", i))
+			default:
 				failed = append(failed, s.Assigned)
 			}
 		}
