@@ -36,7 +36,8 @@ func (c *Controller) right(car *game.Car, surfaces game.Surfaces) game.Controls 
 		return game.Controls{Jump: true}
 	}
 	controls := c.landing.steer(car, surfaces)
-	if c.perched = countWhile(c.perched, car.Vel.Dot(car.Vel) < stillSpeed*stillSpeed); c.perched > perchTicks {
+	c.perched = countWhile(c.perched, car.Vel.Dot(car.Vel) < stillSpeed*stillSpeed)
+	if c.perched > perchTicks {
 		return game.Controls{Throttle: c.side(), Roll: c.side(), Boost: true, Jump: !c.jumpDown}
 	}
 	return controls

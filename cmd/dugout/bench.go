@@ -62,7 +62,8 @@ source at hand, it also builds cmd/dugout-brains both ways, and measures the mat
 					log.Warn("the plugin loaders are not measured", "cause", err)
 				}
 			}
-			if line.clear(); err != nil {
+			line.clear()
+			if err != nil {
 				return err
 			}
 			if asJSON {
@@ -92,7 +93,8 @@ func measureOneThread(brains *catalog.Catalog, traces string, line *progressLine
 	}
 	r.RealtimeFactor, r.AllocationsPerTick, r.ResidentMB = lobby.RealtimeFactor, lobby.AllocationsPerTick, bench.PeakResidentMB()
 	r.LoaderCPUMS = map[brain.Loader]float64{brain.InProcess: 1e3 * lobby.CPU.Seconds()}
-	if line.show(0.2, "physics"); traces == "" {
+	line.show(0.2, "physics")
+	if traces == "" {
 		r.Physics, err = bench.Physics(brains, r.LobbyBrain)
 	} else {
 		r.Physics, err = measureTraces(traces)
@@ -144,7 +146,8 @@ func (r *benchReport) measureLoaders(ctx context.Context, brains *catalog.Catalo
 	source, sourceErr := plugintools.FindSource(sdk)
 	dir, err := os.MkdirTemp("", "dugout-bench-")
 	defer func() { _ = os.RemoveAll(dir) }()
-	if err = cmp.Or(sourceErr, err); err != nil {
+	err = cmp.Or(sourceErr, err)
+	if err != nil {
 		return err
 	}
 	for loader, name := range map[brain.Loader]string{brain.Wazero: "brains.wasm", brain.GoPlugin: "brains.exe"} {

@@ -49,7 +49,8 @@ func (c *contest) open(cmd *cobra.Command) (host *trial.Host, err error) {
 	var file config.File
 	if c.settingsFile != "" {
 		*s = c.defaults
-		if file, err = s.Read(c.settingsFile); err != nil {
+		file, err = s.Read(c.settingsFile)
+		if err != nil {
 			return nil, err
 		}
 		if s.RLBot != nil || len(s.Swaps) > 0 {

@@ -51,7 +51,8 @@ drove is not ranked, and the exit code is then 1.
 }
 
 func (t *tournament) run(cmd *cobra.Command, args []string) (err error) {
-	if t.options.Teams, err = parseTeams(args); err != nil {
+	t.options.Teams, err = parseTeams(args)
+	if err != nil {
 		return err
 	}
 	if err := t.checkOptions(cmd); err != nil {

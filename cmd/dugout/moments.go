@@ -119,7 +119,8 @@ func (c *cutting) run(cmd *cobra.Command, args []string) (err error) {
 	defer exitOnSignal(cmd)()
 	var success drill.Success
 	if c.success != "" {
-		if success, err = drill.ParseSuccess(c.success); err != nil {
+		success, err = drill.ParseSuccess(c.success)
+		if err != nil {
 			return err
 		}
 	}

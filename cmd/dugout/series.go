@@ -73,7 +73,8 @@ func (r *seriesRun) configure(args []string) (err error) {
 		return nil
 	}
 	r.settings = r.defaults
-	if r.file, err = r.settings.Read(args[0]); err != nil {
+	r.file, err = r.settings.Read(args[0])
+	if err != nil {
 		return err
 	}
 	if r.settings.RLBot != nil && (r.flags.covers("blue") || r.flags.covers("orange") || r.flags.covers("size")) {
@@ -107,7 +108,8 @@ func (r *seriesRun) play(cmd *cobra.Command) (report *series.Report, err error) 
 	}
 	defer func() { err = cmp.Or(err, failed(options.Telemetry.Close())) }()
 	if r.rlbot != "" {
-		if options.RLBot, err = listenForRLBot(r.rlbot, false, options.Log); err != nil {
+		options.RLBot, err = listenForRLBot(r.rlbot, false, options.Log)
+		if err != nil {
 			return nil, err
 		}
 		options.RLBot.Serve(nil, false)

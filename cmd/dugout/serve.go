@@ -76,7 +76,8 @@ func (s *service) run(cmd *cobra.Command, args []string) (err error) {
 	var file config.File
 	if len(args) > 0 {
 		s.settings = config.DefaultServe()
-		if file, err = s.settings.Read(args[0], s.flags.apply); err != nil {
+		file, err = s.settings.Read(args[0], s.flags.apply)
+		if err != nil {
 			return err
 		}
 	}

@@ -31,7 +31,8 @@ func main() {
 	var controls [game.MaxCars]game.Controls
 	for range 60 * game.TickHz {
 		table.Control(&world.State, &controls)
-		if world.step(&controls); world.Tick%2 == 0 {
+		world.step(&controls)
+		if world.Tick%2 == 0 {
 			table.EndFrame()
 		}
 	}

@@ -108,7 +108,8 @@ func (t *Team) parse(written []string) error {
 	*t = make(Team, len(written))
 	for i := range written {
 		var err error
-		if (*t)[i], err = brain.ParseSpec(written[i]); err != nil {
+		(*t)[i], err = brain.ParseSpec(written[i])
+		if err != nil {
 			return err
 		}
 	}
@@ -150,7 +151,8 @@ type Swap struct {
 func (s *Swap) UnmarshalText(written []byte) (err error) {
 	seat, rest, hasTime := strings.Cut(string(written), "@")
 	at, spec, hasSpec := strings.Cut(rest, "=")
-	if s.Seat, err = strconv.Atoi(strings.TrimSpace(seat)); err != nil || !hasTime || !hasSpec {
+	s.Seat, err = strconv.Atoi(strings.TrimSpace(seat))
+	if err != nil || !hasTime || !hasSpec {
 		return fmt.Errorf("the swap %q: write SEAT@TIME=SPEC, such as 0@60s=nexto", written)
 	}
 	if err := s.At.Set(at); err != nil {

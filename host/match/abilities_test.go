@@ -32,7 +32,8 @@ func TestAGrappleIsRealMotion(t *testing.T) {
 		step(g, 1)
 		car, clamped := g.State.Cars[0], g.State
 		brain.ClampState(&clamped)
-		if fastest = max(fastest, car.Vel.Length()); car.Effect.Ability != 0 && car.Pos.Distance(g.State.Ball.Pos) > 300 {
+		fastest = max(fastest, car.Vel.Length())
+		if car.Effect.Ability != 0 && car.Pos.Distance(g.State.Ball.Pos) > 300 {
 			kit.Within(t, "velocity against motion", car.Pos.Sub(before).Scale(game.TickHz).Distance(car.Vel), 0, 10)
 		}
 		kit.Within(t, "the speed that a network sees", clamped.Cars[0].Vel.Length(), 0, game.CarMaxSpeed+0.01)
@@ -121,7 +122,8 @@ func TestNoAbilityPutsABodyOutside(t *testing.T) {
 				Throttle: 1, Steer: rand.Between(-1, 1), Pitch: rand.Between(-1, 1), Jump: rand.IntN(9) == 0, Boost: true, Ability: uint8(rand.IntN(5)),
 			}
 			g.Step(&input)
-			if meter.Observe(&g.State, &input.Controls, nil); meter.Quality().InvalidStates > 0 {
+			meter.Observe(&g.State, &input.Controls, nil)
+			if meter.Quality().InvalidStates > 0 {
 				rt.Fatalf("an invalid state: %+v", g.State)
 			}
 		}

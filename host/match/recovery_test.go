@@ -61,7 +61,8 @@ func TestFlungCarsLandOnTheirWheels(t *testing.T) {
 				recovered(g, &helper, game.Controls{})
 			}
 		}
-		if flings++; now.OnGround {
+		flings++
+		if now.OnGround {
 			landed++
 		}
 	}

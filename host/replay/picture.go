@@ -36,7 +36,8 @@ func whole[T ~int | ~uint8](l *lens, x *T) {
 func (l *lens) scaled(steps float64, all ...*float32) {
 	for _, x := range all {
 		rounded := int(math.Round(float64(*x) * steps))
-		if whole(l, &rounded); !l.writing {
+		whole(l, &rounded)
+		if !l.writing {
 			*x = float32(float64(rounded) / steps)
 		}
 	}
@@ -49,7 +50,8 @@ func (l *lens) flags(all ...*bool) {
 			word |= 1 << i
 		}
 	}
-	if whole(l, &word); !l.writing {
+	whole(l, &word)
+	if !l.writing {
 		for i, set := range all {
 			*set = word>>i&1 != 0
 		}
@@ -64,7 +66,8 @@ func (l *lens) pads(seconds []float32) {
 			word |= 1 << i
 		}
 	}
-	if whole(l, &word); !l.writing {
+	whole(l, &word)
+	if !l.writing {
 		for i := range seconds {
 			seconds[i] = float32(word >> i & 1)
 		}
@@ -75,7 +78,8 @@ func (l *lens) state(s *game.State) {
 	whole(l, &s.Phase)
 	l.scaled(20, &s.PhaseLeft, &s.Clock)
 	frozen := s.Ball.FrozenFor > 0
-	if l.flags(&s.Overtime, &frozen); frozen && !l.writing {
+	l.flags(&s.Overtime, &frozen)
+	if frozen && !l.writing {
 		s.Ball.FrozenFor = 1
 	}
 	whole(l, &s.Score[game.Blue])
@@ -90,7 +94,8 @@ func (l *lens) state(s *game.State) {
 		car := &s.Cars[seat]
 		pitch, yaw, roll := car.Angles()
 		l.scaled(1, &car.Pos.X, &car.Pos.Y, &car.Pos.Z)
-		if l.scaled(angleSteps, &pitch, &yaw, &roll); !l.writing {
+		l.scaled(angleSteps, &pitch, &yaw, &roll)
+		if !l.writing {
 			car.Rotation = game.FromAngles(pitch, yaw, roll)
 		}
 		l.scaled(1, &car.Boost)

@@ -62,7 +62,8 @@ func (r *Recorder) write(file io.Writer, header []byte, log *slog.Logger) error 
 		log.Warn("there is more drawing than a replay holds, so some is left out; this is not logged again")
 	})
 	for size := 0; ; {
-		if size += len(out); size > maxFileBytes-maxBlockBytes {
+		size += len(out)
+		if size > maxFileBytes-maxBlockBytes {
 			return fmt.Errorf("a replay may have at most %d MiB", maxFileBytes>>20)
 		}
 		if _, err := file.Write(out); err != nil {

@@ -64,7 +64,8 @@ func (s *segment) next(at, cars int) (input match.Input, err error) {
 	for seat := range cars {
 		held := &s.controls[seat][0]
 		input.Controls[seat] = held.unpack()
-		if held.ticks--; held.ticks == 0 {
+		held.ticks--
+		if held.ticks == 0 {
 			s.controls[seat] = s.controls[seat][1:]
 		}
 	}

@@ -179,7 +179,8 @@ func TestAChangedFileIsReloadedOnceItIsWhole(t *testing.T) {
 func levelsOff(t *testing.T, rounds int, round func(int)) {
 	var marks [2][4]int64
 	for i := range rounds {
-		if round(i); (i+1)%(rounds/2) == 0 {
+		round(i)
+		if (i+1)%(rounds/2) == 0 {
 			time.Sleep(300 * time.Millisecond) // for what is freed in the background
 			marks[i/(rounds/2)] = [4]int64{kit.HeapBytes() >> 20, int64(runtime.NumGoroutine()), int64(len(kit.Must(os.ReadDir("/proc/self/fd"))(t))), int64(children(t))}
 		}

@@ -100,7 +100,8 @@ func (s *Store) Check(m Model) (version string, err error) {
 }
 
 func (s *Store) locate(model, weights string) (m Model, path string, err error) {
-	if m, err = Find(model); err != nil {
+	m, err = Find(model)
+	if err != nil {
 		return m, "", err
 	}
 	if weights != "" {

@@ -63,7 +63,8 @@ func aim(car *game.Car, ball game.Vec3, threat bool) game.Vec3 {
 	if !threat && home.Length() > 3500 {
 		return shot
 	}
-	if home = home.Unit(); approach.Dot(home) < 0 {
+	home = home.Unit()
+	if approach.Dot(home) < 0 {
 		return approach.Add(shot.Scale(0.5)).Unit()
 	}
 	wide := game.Vec3{X: -home.Y, Y: home.X}

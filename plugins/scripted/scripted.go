@@ -44,7 +44,8 @@ func (b *bot) Decide(obs *brain.Observation) game.Controls {
 		return controls
 	}
 	post, onBall := b.role(state, obs.Seat)
-	if b.onBall = onBall; !onBall {
+	b.onBall = onBall
+	if !onBall {
 		return post.Hold(state, obs.Seat)
 	}
 	if state.Phase == game.Kickoff {

@@ -23,7 +23,8 @@ func (g *group) open(scratch string) (err error) {
 	g.watchdog = exec.Command("/bin/sh", "-c", watchdogScript, scratch)
 	g.watchdog.Env = []string{"PATH=/usr/bin:/bin"}
 	g.watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if g.lifeline, err = g.watchdog.StdinPipe(); err == nil {
+	g.lifeline, err = g.watchdog.StdinPipe()
+	if err == nil {
 		err = g.watchdog.Start()
 	}
 	if err != nil {

@@ -11,7 +11,8 @@ import (
 type group struct{ job windows.Handle }
 
 func (g *group) open(string) (err error) {
-	if g.job, err = windows.CreateJobObject(nil, nil); err != nil {
+	g.job, err = windows.CreateJobObject(nil, nil)
+	if err != nil {
 		return err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION

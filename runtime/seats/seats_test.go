@@ -63,8 +63,10 @@ func newRig(t *testing.T, patience time.Duration, assignments ...seats.Assignmen
 
 func (r *rig) tick() game.Controls {
 	r.Control(&r.state, &r.controls)
-	if r.state.Tick++; r.state.Tick%2 == 0 {
-		if r.most = max(r.most, r.EndFrame()); r.realtime {
+	r.state.Tick++
+	if r.state.Tick%2 == 0 {
+		r.most = max(r.most, r.EndFrame())
+		if r.realtime {
 			time.Sleep(time.Second / 60)
 		}
 	}

@@ -90,7 +90,8 @@ func New(ctx context.Context, options Options) (*Telemetry, error) {
 		kept: make(chan *frame, queueFrames), free: make(chan *frame, queueFrames),
 	}
 	var err error
-	if t.metrics, err = newMetrics(ctx, service, &options); err != nil {
+	t.metrics, err = newMetrics(ctx, service, &options)
+	if err != nil {
 		return nil, err
 	}
 	go t.drain()

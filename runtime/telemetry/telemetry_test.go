@@ -72,7 +72,8 @@ func TestOTLP(t *testing.T) {
 		edges[names[string(span.ParentSpanId)]+">"+span.Name] = true
 		var keys []string
 		for _, attribute := range span.Attributes {
-			if keys = append(keys, attribute.Key); span.Name == "frame" && attribute.Key == "tick" {
+			keys = append(keys, attribute.Key)
+			if span.Name == "frame" && attribute.Key == "tick" {
 				ticks[attribute.Value.GetIntValue()] = true
 			}
 		}

@@ -59,7 +59,8 @@ func Printable(text []byte) string {
 // name is text in a field of fixed size, padded with zeros.
 func (c *cursor) name(s *string) {
 	field := c.rest[:brain.MaxNameBytes]
-	if c.skip(len(field)); c.writing {
+	c.skip(len(field))
+	if c.writing {
 		copy(field, *s)
 	} else {
 		text, _, _ := bytes.Cut(field, []byte{0})

@@ -57,7 +57,8 @@ func plain[T float32 | game.BallSlice | stateLayout](c *cursor, values []T) {
 
 func integer[T ~int | ~uint8](c *cursor, x *T) {
 	word := uint32(*x)
-	if c.u32(&word); !c.writing {
+	c.u32(&word)
+	if !c.writing {
 		*x = T(int32(word))
 	}
 }
@@ -65,7 +66,8 @@ func integer[T ~int | ~uint8](c *cursor, x *T) {
 func long[T ~int64 | ~uint64](c *cursor, x *T) {
 	low, high := uint32(*x), uint32(*x>>32)
 	c.u32(&low)
-	if c.u32(&high); !c.writing {
+	c.u32(&high)
+	if !c.writing {
 		*x = T(high)<<32 | T(low)
 	}
 }
@@ -78,7 +80,8 @@ func (c *cursor) flags(all ...*bool) {
 			word |= 1 << i
 		}
 	}
-	if c.u32(&word); !c.writing {
+	c.u32(&word)
+	if !c.writing {
 		for i, set := range all {
 			*set = word>>i&1 != 0
 		}

@@ -60,7 +60,8 @@ func (c *cursor) state(s *game.State) {
 	if c.writing {
 		layout[0].take(s)
 	}
-	if plain(c, layout[:]); !c.writing {
+	plain(c, layout[:])
+	if !c.writing {
 		layout[0].give(s)
 	}
 }

@@ -61,7 +61,8 @@ func Build(t testing.TB, pkg, name string, flags ...string) string {
 	if filepath.Ext(name) == ".wasm" {
 		cmd.Args, cmd.Env = append(cmd.Args, "-buildmode=c-shared"), append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
 	}
-	if cmd.Dir = pkg; !filepath.IsAbs(pkg) {
+	cmd.Dir = pkg
+	if !filepath.IsAbs(pkg) {
 		cmd.Dir = filepath.Join(Root(), pkg)
 	}
 	Run(t, cmd)

@@ -126,7 +126,8 @@ func (s *State) Convert() (game.State, error) {
 
 func (c *Car) convert() game.Car {
 	axes := game.Rotation{Forward: game.Vec3(c.Forward), Up: game.Vec3(c.Up)}
-	if axes.Right = axes.Up.Cross(axes.Forward); c.Right != nil {
+	axes.Right = axes.Up.Cross(axes.Forward)
+	if c.Right != nil {
 		axes.Right = game.Vec3(*c.Right)
 	}
 	return game.Car{

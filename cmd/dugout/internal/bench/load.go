@@ -50,11 +50,13 @@ func Load(ctx context.Context, brains *catalog.Catalog, spec brain.Spec, count i
 	defer func() { _ = tracing.Close() }() // it has no file
 	hub := lobby.NewHub(lobby.Options{Catalog: brains, MaxLobbies: count, Telemetry: tracing})
 	defer hub.Close()
-	if result.Refused, err = openLobbies(ctx, hub, spec, count); err != nil {
+	result.Refused, err = openLobbies(ctx, hub, spec, count)
+	if err != nil {
 		return result, err
 	}
 	lobbies, began, spent := hub.Lobbies(), time.Now(), cpuTime()
-	if result.Joins, err = churn(ctx, lobbies, spec, length); err != nil {
+	result.Joins, err = churn(ctx, lobbies, spec, length)
+	if err != nil {
 		return result, err
 	}
 	result.Seconds = time.Since(began).Seconds()

@@ -59,7 +59,8 @@ func (w *writtenDrill) build(name, dir string) (d *Drill, err error) {
 		return nil, err
 	}
 	d.start.Kickoff = w.Kickoff
-	if d.start.State, err = w.situation(dir); err != nil {
+	d.start.State, err = w.situation(dir)
+	if err != nil {
 		return nil, err
 	}
 	if err := d.checkBodies(w.keyOfBody); err != nil {
@@ -73,11 +74,13 @@ func (w *writtenDrill) setTerms(d *Drill, dir string) (err error) {
 	if w.Success == "" {
 		return errors.New(`there is no way to succeed: set success to "score", "save", "touch" or "clear"`)
 	}
-	if d.Success, err = ParseSuccess(w.Success); err != nil {
+	d.Success, err = ParseSuccess(w.Success)
+	if err != nil {
 		return at(err, "success")
 	}
 	limit := cmp.Or(w.Time, new(DefaultTime))
-	if d.limitTicks = limit.Ticks(); d.limitTicks < 1 || *limit > maxSeconds {
+	d.limitTicks = limit.Ticks()
+	if d.limitTicks < 1 || *limit > maxSeconds {
 		return at(fmt.Errorf("a time of %s: expected more than 0, and at most %d s", limit, maxSeconds), "time")
 	}
 	d.Attempts = *cmp.Or(w.Attempts, new(defaultAttempts))
@@ -92,7 +95,8 @@ func (w *writtenDrill) setTerms(d *Drill, dir string) (err error) {
 	if err := settings.Abilities.Check(); err != nil {
 		return at(err, "abilities")
 	}
-	if d.opponent, err = brain.ParseSpec(cmp.Or(w.Opponent, trial.Idle)); err != nil {
+	d.opponent, err = brain.ParseSpec(cmp.Or(w.Opponent, trial.Idle))
+	if err != nil {
 		return at(err, "opponent")
 	}
 	if d.opponent.IsPath() && !filepath.IsAbs(d.opponent.Name) {

@@ -56,11 +56,13 @@ type Run struct {
 func Open(options Options) (_ *Run, err error) {
 	r := &Run{options: options}
 	if !holdsRun(options.Out) { // so that a mistake leaves no folder behind
-		if r.trainer, r.saved, err = options.begin(); err != nil {
+		r.trainer, r.saved, err = options.begin()
+		if err != nil {
 			return nil, err
 		}
 	}
-	if r.folder, err = openFolder(options.Out); err != nil {
+	r.folder, err = openFolder(options.Out)
+	if err != nil {
 		return nil, err
 	}
 	stored, err := r.folder.load()
@@ -168,7 +170,8 @@ func (r *Run) judge(ctx context.Context) error {
 	}
 	isBest := c.MatchSteps == 0 || scores.beats(c.BestScores)
 	if isBest {
-		if c.Best, err = r.trainer.snapshot().Encode(); err != nil {
+		c.Best, err = r.trainer.snapshot().Encode()
+		if err != nil {
 			return err
 		}
 		c.BestScores = scores
@@ -185,7 +188,8 @@ func (r *Run) judge(ctx context.Context) error {
 
 func (r *Run) save() (err error) {
 	c := r.saved
-	if c.Policy, err = r.trainer.snapshot().Encode(); err != nil {
+	c.Policy, err = r.trainer.snapshot().Encode()
+	if err != nil {
 		return err
 	}
 	c.Memory, c.Episodes = r.trainer.learner.Memory, r.trainer.histories()

@@ -42,7 +42,8 @@ func (o *Options) begin() (*trainer, *checkpoint, error) {
 	c := new(checkpoint)
 	if o.From != nil {
 		var err error
-		if policy, err = homegrown.Decode(o.From); err != nil {
+		policy, err = homegrown.Decode(o.From)
+		if err != nil {
 			return nil, nil, fmt.Errorf("--from: %w", err)
 		}
 		stored, c.Origin, c.StartSteps = cmp.Or(policy.Recipe, stored), brain.ContentHash(o.From), policy.Steps
@@ -112,7 +113,8 @@ func (o *Options) newTrainer(recipe Recipe, policy *homegrown.Policy, whose stri
 		return nil, fmt.Errorf("%s has the abilities %v, not %v: to change them, start a new run --from a brain that has none", whose, policy.Abilities, names)
 	}
 	var err error
-	if policy.Recipe, err = recipe.encode(); err != nil {
+	policy.Recipe, err = recipe.encode()
+	if err != nil {
 		return nil, err
 	}
 	return newTrainer(recipe, policy, o.Custom, o.Workers)

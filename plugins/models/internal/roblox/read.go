@@ -94,7 +94,8 @@ func read(readFile fileReader) (b Bundle, err error) {
 	if fmt.Sprintf("%x", sha256.Sum256(buffer)) != fields["sha256"] {
 		return b, fmt.Errorf("%s is damaged: its chunks do not add up to its sha256", ManifestFile)
 	}
-	if b.Tensors, err = cut(tensorPattern.FindAllStringSubmatch(manifest, -1), buffer); err != nil {
+	b.Tensors, err = cut(tensorPattern.FindAllStringSubmatch(manifest, -1), buffer)
+	if err != nil {
 		return b, fmt.Errorf("%s is damaged: %w", ManifestFile, err)
 	}
 	return b, b.readGolden(readFile)
@@ -160,7 +161,8 @@ func (b *Bundle) readGolden(readFile fileReader) error {
 	if found := goldenPattern.FindSubmatch(content); found != nil {
 		var inputErr error
 		b.Input, inputErr = parseList(string(found[1]))
-		if b.Output, err = parseList(string(found[2])); err == nil && inputErr == nil && len(b.Input) > 0 {
+		b.Output, err = parseList(string(found[2]))
+		if err == nil && inputErr == nil && len(b.Input) > 0 {
 			return nil
 		}
 	}
