@@ -2,7 +2,6 @@ package lobby
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -94,11 +93,7 @@ func (l *Lobby) Swap(seat int, spec brain.Spec) error {
 	if err != nil {
 		return err
 	}
-	err = l.install(swap)
-	if errors.Is(err, ErrClosed) {
-		swap.Discard()
-	}
-	return err
+	return l.install(swap)
 }
 
 // AwaitSwap returns once a seat has changed over, or the lobby stands still.
@@ -108,12 +103,15 @@ func (l *Lobby) AwaitSwap(ctx context.Context, seat int) {
 	}
 }
 
+// install commits a swap, or frees it if the lobby has closed meanwhile.
 func (l *Lobby) install(swap *roster.Swap) error {
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	if l.closed {
+		l.mu.Unlock()
+		swap.Discard() // it may wait for a plugin to end
 		return ErrClosed
 	}
+	defer l.mu.Unlock()
 	return l.roster.Install(swap)
 }
 

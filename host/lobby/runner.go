@@ -1,8 +1,6 @@
 package lobby
 
 import (
-	"errors"
-
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/rlbot"
@@ -78,9 +76,5 @@ func (l *Lobby) Respawn(described *rlbot.Match) error {
 	if err != nil {
 		return err
 	}
-	err = l.install(swap)
-	if errors.Is(err, ErrClosed) {
-		swap.Discard()
-	}
-	return err
+	return l.install(swap)
 }

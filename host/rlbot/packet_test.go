@@ -73,13 +73,14 @@ func (s *stepped) set(desired object) {
 	s.sync(s.bot)
 }
 
-func vector(x, y, z float32) object { return object{0: inline{x}, 1: inline{y}, 2: inline{z}} }
+// zeroX is a Vector3Partial, or a rotation, whose first part is 0.
+func zeroX(y, z float32) object { return object{0: inline{0}, 1: inline{y}, 2: inline{z}} }
 
 // shoot sends the car at a ball in front of the goal at +y or −y.
 func (s *stepped) shoot(sign float32) {
 	s.set(object{
-		0: list{{0: object{0: vector(0, sign*4300, game.BallRestZ), 2: vector(0, 0, 0)}}},
-		1: list{{0: object{0: vector(0, sign*3900, game.CarRestZ), 1: vector(0, sign*math.Pi/2, 0), 2: vector(0, sign*1500, 0), 3: vector(0, 0, 0)}}},
+		0: list{{0: object{0: zeroX(sign*4300, game.BallRestZ), 2: zeroX(0, 0)}}},
+		1: list{{0: object{0: zeroX(sign*3900, game.CarRestZ), 1: zeroX(sign*math.Pi/2, 0), 2: zeroX(sign*1500, 0), 3: zeroX(0, 0)}}},
 	})
 }
 
@@ -108,7 +109,7 @@ func blueGoals(packet table) uint32 { return packet.GetUint32(packet.Vector(pack
 
 func TestKickoffTurnsActiveAfterTwoSeconds(t *testing.T) {
 	phases, ticks := phasesOf(newVenue(t).open(carA).step(610))
-	kit.Equal(t, "the phases", fmt.Sprint(phases), fmt.Sprint([]byte{countdown, kickoff, active}))
+	kit.Equal(t, "the phases", fmt.Sprint(phases), fmt.Sprint([]int{countdown, kickoff, active}))
 	kit.Equal(t, "the ticks of kickoff", ticks[1], 2*game.TickHz)
 }
 
@@ -117,7 +118,7 @@ func TestAnInstantStartHasOnlyAShortFirstCountdown(t *testing.T) {
 	packets := s.step(10)
 	s.shoot(1)
 	phases, ticks := phasesOf(append(packets, s.step(4*game.TickHz)...))
-	kit.Equal(t, "the phases", fmt.Sprint(phases), fmt.Sprint([]byte{countdown, kickoff, active, goalScored, kickoff}))
+	kit.Equal(t, "the phases", fmt.Sprint(phases), fmt.Sprint([]int{countdown, kickoff, active, goalScored, kickoff}))
 	kit.Equal(t, "the ticks of countdown", ticks[0], 7)
 }
 
@@ -163,7 +164,7 @@ func TestWhatIsNotHonouredIsLoggedOnce(t *testing.T) {
 		s.bot.put(putRenderingStatus, object{1: true, 2: true})
 		s.bot.put(99, object{})
 		s.set(object{
-			0: list{{}, {0: object{0: vector(0, 0, 500)}}}, 2: object{0: inline{-1}, 1: inline{2}},
+			0: list{{}, {0: object{0: zeroX(0, 500)}}}, 2: object{0: inline{-1}, 1: inline{2}},
 			3: list{{0: "Pause"}, {0: fmt.Sprint("Set WorldInfo TimeDilation ", i)}},
 		})
 	}
