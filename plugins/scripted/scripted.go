@@ -40,7 +40,8 @@ func (b *bot) Decide(obs *brain.Observation) game.Controls {
 		*b = bot{}
 		return game.Controls{}
 	}
-	if controls, ok := b.leap.step(obs); ok {
+	controls, leaping := b.leap.step(obs)
+	if leaping {
 		return controls
 	}
 	post, onBall := b.role(state, obs.Seat)

@@ -64,7 +64,8 @@ func logLine(log *pluginlog.Writer, line []byte) {
 	}
 	var seat int
 	var tick int64
-	if _, err := fmt.Sscanf(string(stamp), "%d %d\n", &seat, &tick); err == nil {
+	_, err := fmt.Sscanf(string(stamp), "%d %d\n", &seat, &tick)
+	if err == nil {
 		log.BeginDecision(seat, tick)
 		return
 	}
