@@ -71,6 +71,6 @@ func sampleAxis(mean, spread, beta float32, rand *game.Rand) float32 {
 		return rand.Between(-1, 1)
 	}
 	sin, _ := game.SinCos(rand.Between(-math.Pi, math.Pi))
-	noise := float32(sin * game.Sqrt(-2*game.Log(1-float32(rand.Float32())))) // Box and Muller
+	noise := float32(sin * game.Sqrt(-2*game.Log(1-rand.Float32()))) // Box and Muller
 	return game.Clamp(mean+float32(noise*spread)/game.Sqrt(sharpness), -1, 1)
 }
