@@ -17,6 +17,7 @@ import (
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/reload"
 	"github.com/dugout-bots/dugout/runtime/seats"
 	"github.com/dugout-bots/dugout/runtime/telemetry"
 )
@@ -35,8 +36,13 @@ type Options struct {
 	RLBot *rlbot.Server
 	// Trials, if set, is shared with the other matches that may reload the same plugins.
 	Trials *Trials
-	Log    *slog.Logger
+	// Gatherer, if set, is shared with the other matches that run in real time.
+	Gatherer *seats.Gatherer
+	Log      *slog.Logger
 }
+
+// Trials is for Options.
+type Trials = reload.Trials
 
 // Roster is a match and its drivers. Prepare may be called from any goroutine;
 // the rest belongs to the match's loop.
@@ -51,7 +57,7 @@ type Roster struct {
 	cancel   context.CancelFunc
 	agents   agents
 	costs    [game.MaxCars]seats.Histogram
-	reloads  reloads
+	reloader *reload.Reloader
 }
 
 // New loads the brains and starts the RLBot bots. Call Await before the first frame.
@@ -62,12 +68,12 @@ func New(settings config.Match, options Options) (*Roster, error) {
 		r.Log = r.Log.With("lobby", options.ID)
 	}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
-	r.reloads.init()
+	r.reloader = reload.New(options.Catalog, r.teams, options.Trials, r.Log)
 	if err := r.open(setup); err != nil {
 		r.Close()
 		return nil, err
 	}
-	close(r.reloads.seated)
+	r.reloader.Start(r.Seats)
 	return r, nil
 }
 
@@ -79,7 +85,7 @@ func (r *Roster) open(setup match.Setup) error {
 	if err := r.startAgents(swap, r.settings.RLBot, false); err != nil {
 		return err
 	}
-	running := match.Options{Smoothing: r.settings.Smoothing, StaggerFrames: r.options.StaggerFrames, Tracer: r.options.Telemetry.Lobby(r.options.ID), Log: r.Log}
+	running := match.Options{Smoothing: r.settings.Smoothing, StaggerFrames: r.options.StaggerFrames, Gatherer: r.options.Gatherer, Tracer: r.options.Telemetry.Lobby(r.options.ID), Log: r.Log}
 	if r.options.Realtime {
 		running.Patience = realtimePatience
 	}
@@ -97,8 +103,7 @@ type Seat struct {
 	Index int
 	Spec  brain.Spec
 
-	agent   *rlbot.Agent
-	reloads *seats.Assignment // as in seats.Assignment
+	agent *rlbot.Agent
 }
 
 func (r *Roster) firstSeats() (all []Seat) {
@@ -134,14 +139,14 @@ func (f feed) Noted(note *seats.Note) {
 }
 
 func (f feed) Ticked(g *match.Game, input *match.Input) {
-	f.installReload()
+	f.reloader.InstallReady()
 	f.serveAgents(g, input)
 }
 
 // Close ends the bots and frees the brains.
 func (r *Roster) Close() {
 	r.cancel()
-	r.reloads.wait()
+	r.reloader.Close()
 	r.closeAgents()
 	if r.Match != nil {
 		r.Match.Close()

@@ -107,31 +107,18 @@ func (r *Roster) assign(seat *Seat) (a seats.Assignment, err error) {
 		}
 		seat.agent = &agent
 	}
-	switch {
-	case seat.agent != nil:
-		a, err = r.options.Catalog.Load(seat.Index, agentFallback, r.teamSize(seat.Index))
-	case seat.Spec.IsPath():
-		a, err = r.loadPlugin(seat.Index, seat.Spec)
-	default:
-		a, err = r.options.Catalog.Load(seat.Index, seat.Spec, r.teamSize(seat.Index))
+	if seat.agent == nil {
+		return r.reloader.Load(seat.Index, seat.Spec)
 	}
-	a.Source, a.Reloads = seat.Spec, seat.reloads
+	a, err = r.reloader.Load(seat.Index, agentFallback)
+	a.Source = seat.Spec
 	return a, err
 }
 
 // Install commits a swap. It cannot fail: the error is always nil.
 func (r *Roster) Install(swap *Swap) error {
-	r.commit(swap)
+	r.reloader.Install(swap.change, swap.assignments...)
 	return nil
-}
-
-func (r *Roster) commit(swap *Swap) {
-	r.Seats.Install(swap.change)
-	for _, a := range swap.assignments {
-		if plugin, ok := a.Module.(watchedModule); ok {
-			plugin.reloadIfStale()
-		}
-	}
 }
 
 // Discard frees a swap that will not be installed.

@@ -1,4 +1,4 @@
-package roster
+package reload
 
 import (
 	"context"
@@ -28,7 +28,7 @@ type verdict struct {
 }
 
 // prepare sets swap.change, or frees the swap. The first caller for a version makes the trial, and the others wait for it.
-func (t *Trials) prepare(ctx context.Context, swap *Swap) (err error) {
+func (t *Trials) prepare(ctx context.Context, swap *swap) (err error) {
 	if t == nil {
 		t = new(Trials)
 	}
