@@ -1,0 +1,168 @@
+// Package bots puts Dugout's bots in a game that runs its own physics: [Open] a table from
+// specs and tiers, give [Table.Step] each state, and apply the controls that it returns.
+//
+// The table keeps each brain's cadence and delay, runs the stages around it, gives the seat of
+// one that fails to the scripted brain until it has restarted, and reloads a plugin whose file
+// changes. docs/your-game.md is the guide.
+package bots
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/dugout-bots/dugout/plugins/roles"
+	"github.com/dugout-bots/dugout/plugins/scripted"
+	"github.com/dugout-bots/dugout/plugins/specs"
+	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/pitch"
+	"github.com/dugout-bots/dugout/runtime/reload"
+	"github.com/dugout-bots/dugout/runtime/seats"
+	"github.com/dugout-bots/dugout/runtime/telemetry"
+)
+
+// Player is the spec of a seat that the game drives itself.
+const Player = "player"
+
+// Options says who plays, and in what world. Only the teams are required.
+type Options struct {
+	// Blue and Orange have a spec for each seat, such as "nexto", "tier=B", "./bot.wasm" or Player.
+	// Seats count from 0, blue first.
+	Blue, Orange []string
+	// Seed decides every random choice: the same seed and states give the same controls.
+	Seed  uint64
+	World World
+	// Backfill drives a seat that was opened for a Player, after Leave. By default it is "scripted".
+	Backfill string
+	// Realtime runs brains beside the game's loop. Step then waits for 12 ms at the most, and after a late
+	// answer the last action holds. Without it Step waits for every answer, so that a match can be repeated.
+	Realtime bool
+
+	// Predictor and Surfaces work in the game's own units and axes, though a predictor's ticks are
+	// 120 a second. Step calls them. By default they are the ball and the walls of Dugout's arena.
+	Predictor game.BallPredictor
+	Surfaces  game.Surfaces
+	// Trigger chooses the Controls.Ability of a brain that fires none itself, from the state as
+	// brains see it. By default it is abilities.Trigger.
+	Trigger func(state *game.State, seat int) uint8
+
+	// Loader turns specs into brains. By default the table has one of its own. Give many tables one
+	// from specs.New, so that they share weights and plugins, or to add brains of the game's own.
+	Loader reload.Source
+	// Telemetry gets a trace of each Step. By default it is what the OTEL_* variables ask for.
+	Telemetry *telemetry.Telemetry
+	// Log hears of faults, swaps and a World that looks wrong. By default it is slog.Default.
+	Log *slog.Logger
+}
+
+// Table is the seats of one match. It is safe for concurrent use.
+type Table struct {
+	teams    []game.Team
+	mapping  mapping
+	log      *slog.Logger
+	reloader *reload.Reloader
+	swaps    sync.WaitGroup // that are loading
+	release  []func()       // of what the table made for itself
+
+	mu       sync.Mutex
+	closed   bool
+	seats    *seats.Table
+	tracer   *telemetry.Lobby
+	state    game.State // the last one, as brains see it
+	gameTick int64      // of that state, as the game counts
+	steps    int
+	controls [game.MaxCars]game.Controls
+	warning  string
+}
+
+// Open loads the brains. Close the table afterwards.
+func Open(options Options) (*Table, error) {
+	sizes := [...]int{len(options.Blue), len(options.Orange)}
+	if max(sizes[0], sizes[1]) > game.MaxTeamSize || sizes[0]+sizes[1] == 0 {
+		return nil, fmt.Errorf("teams of %d and %d: expected at least one seat, and at most %d in a team", sizes[0], sizes[1], game.MaxTeamSize)
+	}
+	mapping, err := options.World.mapping()
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{mapping: mapping, log: cmp.Or(options.Log, slog.Default())}
+	t.teams = slices.Concat(slices.Repeat([]game.Team{game.Blue}, sizes[0]), slices.Repeat([]game.Team{game.Orange}, sizes[1]))
+	if err := t.supplyDefaults(&options); err != nil {
+		return nil, err
+	}
+	t.tracer = options.Telemetry.Lobby("bots")
+	t.seats = seats.New(t.seatsConfig(&options))
+	t.reloader = reload.New(options.Loader, t.teams, nil, t.log)
+	if err := t.fill(slices.Concat(options.Blue, options.Orange), cmp.Or(options.Backfill, "scripted")); err != nil {
+		t.Close()
+		return nil, err
+	}
+	t.reloader.Start(t.seats)
+	return t, nil
+}
+
+func (t *Table) supplyDefaults(options *Options) error {
+	if options.Telemetry == nil {
+		own, err := telemetry.New(context.Background(), telemetry.Options{Log: t.log})
+		if err != nil {
+			return err
+		}
+		options.Telemetry, t.release = own, append(t.release, func() { _ = own.Close() }) // only a trace file could fail
+	}
+	if options.Loader == nil {
+		own := specs.New(specs.Options{Log: t.log})
+		options.Loader, t.release = own, append(t.release, own.Close)
+	}
+	return nil
+}
+
+const (
+	// realtimePatience leaves a 60 Hz frame that waits for a brain time for its own work.
+	realtimePatience = 12 * time.Millisecond
+	// seatsStream is the stream of a seed that the arena's matches give their seats, so that both play alike.
+	seatsStream = 2
+)
+
+func (t *Table) seatsConfig(options *Options) seats.Config {
+	config := seats.Config{
+		Fallback: scripted.New, Seed: game.Rand(options.Seed).Fork(seatsStream), Roles: new(roles.Layer), Trigger: options.Trigger,
+		Predictor: &arenaPredictor{ball: &t.state.Ball}, Surfaces: pitch.Surfaces{}, Notify: t.tracer.Note, Log: t.log,
+	}
+	if options.Predictor != nil {
+		config.Predictor = mappedPredictor{options.Predictor, &t.mapping}
+	}
+	if options.Surfaces != nil {
+		config.Surfaces = mappedSurfaces{options.Surfaces, &t.mapping}
+	}
+	if options.Realtime {
+		config.Patience = realtimePatience
+	}
+	return config
+}
+
+var errClosed = errors.New("the table is closed")
+
+// Close frees the brains, once any Swap has ended.
+func (t *Table) Close() {
+	t.mu.Lock()
+	again := t.closed
+	t.closed = true
+	t.mu.Unlock()
+	if again {
+		return
+	}
+	t.swaps.Wait()
+	t.reloader.Close()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.seats.Close()
+	t.tracer.Close()
+	for _, release := range slices.Backward(t.release) {
+		release()
+	}
+}
