@@ -71,7 +71,9 @@ func (p *practice) run(cmd *cobra.Command, args []string) error {
 	if err := p.checkOptions(cmd); err != nil {
 		return err
 	}
+	stop := exitOnSignal(cmd) // the file may be a standard input that never ends
 	drills, err := p.choose(args)
+	stop()
 	if err == nil {
 		err = p.failures.open()
 	}

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/replay"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -73,6 +75,18 @@ func TestDrawingsAreRecordedOnRequestAndChangeNothing(t *testing.T) {
 		kit.Equal(t, "shapes", len(player.Drawings()), 2)
 		first := player.Drawings()[0]
 		kit.Equal(t, "the decision in effect", first.Text+first.Colour, fmt.Sprint(tick-6, "#ff8000ff"))
+	}
+}
+
+// The file is a failed attempt at a drill, by a bot that draws a line.
+func TestAStoredStartAndDrawingsOpen(t *testing.T) {
+	recorded := kit.Must(read(kit.Must(os.ReadFile("testdata/version1-drill.dugout"))(t)))(t)
+	kit.Equal(t, "the ball's starting speed upwards", recorded.Setup.Start.State.Ball.Vel.Z, 900)
+	player := recorded.Player()
+	player.At(100)
+	kit.Equal(t, "the drawing", player.Drawings()[0].Kind+player.Drawings()[0].Colour, "line#ffff00ff")
+	if recorded.Physics == match.Revision {
+		kit.Must(recorded.Verify())(t)
 	}
 }
 

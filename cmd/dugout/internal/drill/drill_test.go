@@ -31,6 +31,16 @@ func TestVersion1(t *testing.T) {
 	kit.Refused(t, run(t, drills, "idle", Options{MinRate: 0.1}).Err(), "orange-kickoff, tap-in")
 }
 
+func TestStatesAreReadOnOneLineOrIndented(t *testing.T) {
+	const state = `{"ball": {"pos": [0, 0, 93]}, "cars": [{"team": 0, "pos": [0, -900, 17]}, {"team": 1, "pos": [0, 900, 17]}]}`
+	content := state + "\n{\n  \"car\": 1,\n  \"state\": " + state + "\n}\n"
+	dir, goal := t.TempDir(), Goal{Success: "touch", Time: 3}
+	drills := kit.Must(Read(kit.Write(t, dir, "states.json", content), goal))(t)
+	kit.Equal(t, "the teams on trial", [2]game.Team{drills[0].Team, drills[1].Team}, [2]game.Team{game.Blue, game.Orange})
+	_, err := Read(kit.Write(t, dir, "states.json", content+"\n"+strings.Replace(state, "93", "9000", 1)), goal)
+	kit.Refused(t, err, "line 7: the ball is outside the arena")
+}
+
 func TestJitterIsSeededAndSparesTheFirstAttempt(t *testing.T) {
 	d := read(t, "testdata/version1.toml")[1]
 	text := func(attempt int, seed uint64) string {

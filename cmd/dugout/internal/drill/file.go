@@ -2,6 +2,7 @@ package drill
 
 import (
 	_ "embed" // for the pack
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -114,7 +115,7 @@ type Goal struct {
 }
 
 // Read loads a file of drills, in the order of their names. A file of JSON
-// lines gives a drill for each state, with the given goal.
+// gives a drill for each state, with the given goal.
 func Read(path string, goal Goal) ([]*Drill, error) {
 	file, err := tomlfile.Read(path)
 	if err != nil {
@@ -159,37 +160,48 @@ func (f *writtenFile) build(dir string, locate func(err error, key ...string) er
 	return drills, nil
 }
 
+// readStates takes JSON objects one after another, on a line each or indented.
 func readStates(path, content string, goal Goal) (drills []*Drill, err error) {
-	err = text.EachLine(strings.NewReader(content), maxStateBytes, func(line []byte) error {
+	for decoder := json.NewDecoder(strings.NewReader(content)); decoder.More(); {
 		if len(drills) == maxDrills {
-			return fmt.Errorf("a file may have at most %d states", maxDrills)
+			return nil, fmt.Errorf("%s has more than the limit of %d states", path, maxDrills)
 		}
-		var about struct {
-			Car   int    `json:"car"`
-			Phase string `json:"phase"`
+		rest := strings.TrimLeft(content[decoder.InputOffset():], " \t\n")
+		line := 1 + strings.Count(content[:len(content)-len(rest)], "\n")
+		var object json.RawMessage
+		if err := decoder.Decode(&object); err != nil {
+			return nil, fmt.Errorf("%s, line %d: the state is not valid JSON: %w", path, line, err)
 		}
-		if err := statejson.Decode(line, &about); err != nil {
-			return err
-		}
-		state, err := parseState(line)
+		d, err := drillOfState(fmt.Sprint("state-", len(drills)+1), object, goal)
 		if err != nil {
-			return err
+			return nil, fmt.Errorf("%s, line %d: %w", path, line, err)
 		}
-		written := writtenDrill{
-			Success: goal.Success, Time: &goal.Time, Attempts: new(1), State: string(line), Opponent: "scripted",
-			Kickoff: about.Phase == game.Kickoff.String() || about.Phase == game.Countdown.String(),
-		}
-		if about.Car >= 0 && about.Car < len(state.Cars) {
-			written.Team = writtenTeam(state.Cars[about.Car].Team)
-		}
-		d, err := written.build(fmt.Sprint("state-", len(drills)+1), "")
 		drills = append(drills, d)
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("%s, %w", path, err)
 	}
 	return drills, nil
+}
+
+// drillOfState puts the team of the state's "car" on trial, once, against the scripted brain.
+func drillOfState(name string, object []byte, goal Goal) (*Drill, error) {
+	var about struct {
+		Car   int    `json:"car"`
+		Phase string `json:"phase"`
+	}
+	if err := statejson.Decode(object, &about); err != nil {
+		return nil, err
+	}
+	state, err := parseState(object)
+	if err != nil {
+		return nil, err
+	}
+	written := writtenDrill{
+		Success: goal.Success, Time: &goal.Time, Attempts: new(1), State: string(object), Opponent: "scripted",
+		Kickoff: about.Phase == game.Kickoff.String() || about.Phase == game.Countdown.String(),
+	}
+	if about.Car >= 0 && about.Car < len(state.Cars) {
+		written.Team = writtenTeam(state.Cars[about.Car].Team)
+	}
+	return written.build(name, "")
 }
 
 // parseState reads a state in JSON, alone or under the key "state".

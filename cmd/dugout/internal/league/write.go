@@ -39,7 +39,7 @@ func (r *Report) WriteText(to io.Writer) error {
 	if len(r.Ranking) > 0 {
 		fmt.Fprint(out, "#\tBRAIN\tELO\t95%\tPOINTS\tGOALS")
 		for i := range r.Ranking {
-			fmt.Fprintf(out, "\tV %d", i+1)
+			fmt.Fprintf(out, "\tVS %d", i+1)
 		}
 		for i, s := range r.Ranking {
 			fmt.Fprintf(out, "\n%d\t%s\t%d\t%s\t%.0f%%\t%d-%d", i+1, s.Brain, s.WholeElo(), r.Range(s), s.Percent(), s.GoalsFor, s.GoalsAgainst)

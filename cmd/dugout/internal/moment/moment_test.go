@@ -75,6 +75,20 @@ func TestSimFollowsTheRecordingFromAMoment(t *testing.T) {
 	}))
 }
 
+func TestEventsAgreeWithTheMatch(t *testing.T) {
+	recorded := record(t, "scripted", "fragile")
+	counts, last := map[string]int{}, int64(0)
+	for _, event := range kit.Must(recorded.Events())(t) {
+		kit.Within(t, "an event's tick", event.Tick, last, recorded.Ticks)
+		counts[event.Kind+" "+event.Team+" "+event.Brain]++
+		last = event.Tick
+	}
+	kit.Equal(t, "goals", [2]int{counts["goal blue "], counts["goal orange "]}, kit.Must(recorded.Verify())(t).State.Score)
+	kit.Within(t, "touches", counts["touch blue "], 2, 100)
+	kit.Within(t, "faults", counts["fault orange fragile"], 2, 40)
+	kit.Within(t, "faults less restarts", counts["fault orange fragile"]-counts["restart orange fragile"], 0, 1)
+}
+
 func TestMomentsThatAreNotThere(t *testing.T) {
 	recorded := record(t, "scripted", "idle")
 	_, err := At(recorded, "", recorded.Ticks+1)
