@@ -20,6 +20,7 @@ import (
 	"github.com/dugout-bots/dugout/host/replay"
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/host/roster"
+	"github.com/dugout-bots/dugout/runtime/seats"
 	"github.com/dugout-bots/dugout/runtime/telemetry"
 )
 
@@ -54,6 +55,7 @@ type Hub struct {
 	clock    clock
 	cpu      processCPU
 	trials   roster.Trials
+	gatherer seats.Gatherer
 	draining atomic.Bool
 
 	mu      sync.Mutex
@@ -84,7 +86,7 @@ func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby
 	}
 	r, err := roster.New(settings, roster.Options{
 		ID: id, Catalog: h.options.Catalog, Realtime: true, StaggerFrames: number % staggerFrames,
-		Telemetry: h.options.Telemetry, RLBot: port, Trials: &h.trials, Log: h.options.Log,
+		Telemetry: h.options.Telemetry, RLBot: port, Trials: &h.trials, Gatherer: &h.gatherer, Log: h.options.Log,
 	})
 	if err != nil {
 		h.start(id, nil)
