@@ -4,7 +4,6 @@ package bench
 import (
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"time"
 
@@ -21,8 +20,9 @@ import (
 
 const (
 	// Each measurement is the best of the passes that fit in measureTime, and of at least minPasses.
-	measureTime = 400 * time.Millisecond
-	minPasses   = 3
+	measureTime    = 400 * time.Millisecond
+	minPasses      = 3
+	maxMeasureTime = 5 * time.Second // however busy the machine is
 
 	sampleSeconds = 40
 )
@@ -30,19 +30,20 @@ const (
 func fastest(pass func()) time.Duration { return fastestParts(1, func(int) { pass() }) }
 
 // fastestParts runs the parts of a pass in order, and adds up the best time of each.
+// It counts each pass at that sum, so that a busy machine gets as many as a quiet one.
 func fastestParts(parts int, run func(part int)) (total time.Duration) {
-	best := slices.Repeat([]time.Duration{math.MaxInt64}, parts)
-	for began, passes := time.Now(), 0; passes < minPasses || time.Since(began) < measureTime; passes++ {
+	best := slices.Repeat([]time.Duration{time.Hour}, parts)
+	began := time.Now()
+	for passes := 0; passes < minPasses || time.Duration(passes)*total < measureTime && time.Since(began) < maxMeasureTime; passes++ {
+		total = 0
 		for part := range best {
 			start := time.Now()
 			run(part)
-			best[part] = min(best[part], time.Since(start))
+			best[part] = min(best[part], max(time.Since(start), time.Microsecond)) // a coarse clock may not have moved
+			total += best[part]
 		}
 	}
-	for _, took := range best {
-		total += took
-	}
-	return max(total, 1)
+	return total
 }
 
 // tap is a function as an observer.
