@@ -187,7 +187,7 @@ func (b *bot) fire(m *command) error {
 		name = b.ability
 	}
 	for i, ability := range view.State.Abilities {
-		if ability.Kind != game.NoAbility && (name == "" || strings.EqualFold(name, ability.Kind.String())) {
+		if ability.Kind != game.NoAbility && (name == "" || strings.EqualFold(name, ability.Kind.String()) || strings.EqualFold(name, view.Abilities[i])) {
 			b.player.Fire(uint8(i + 1))
 			b.firing.Store(match.TicksPerFrame)
 			return nil

@@ -23,7 +23,7 @@ const (
 // lower: their frames and decisions also count time spent waiting, as for a GPU, and
 // the process's CPU also counts passing work, such as a compile. The caller holds h.mu.
 func (h *Hub) coresInUse() float64 {
-	busy, unmeasured := 0.0, len(h.opening)
+	busy, unmeasured := h.cpu.admitted.cores(), len(h.opening)
 	for _, l := range h.lobbies {
 		if cores := l.costs.busy.cores(); cores > 0 {
 			busy += cores
@@ -47,6 +47,9 @@ func (m *movingLoad) addSecond(cores float64) {
 type processCPU struct {
 	total func() time.Duration
 	used  movingLoad
+	// admitted is the part that the matches with an Admission take, and admittedTime theirs since the last sample.
+	admitted     movingLoad
+	admittedTime atomic.Int64
 }
 
 // totalCPU is replaced by tests whose clock is not the real one.
@@ -63,7 +66,9 @@ func (p *processCPU) sampleUntil(stopped <-chan struct{}) {
 		case <-ticker.C:
 		}
 		now, nowAt := p.total(), time.Now()
-		p.used.addSecond(max(now-before, 0).Seconds() / max(nowAt.Sub(beforeAt), time.Second).Seconds())
+		seconds := max(nowAt.Sub(beforeAt), time.Second).Seconds()
+		p.used.addSecond(max(now-before, 0).Seconds() / seconds)
+		p.admitted.addSecond(time.Duration(p.admittedTime.Swap(0)).Seconds() / seconds)
 		before, beforeAt = now, nowAt
 	}
 }

@@ -56,6 +56,8 @@ type View struct {
 	// Cost is that of the dearer of the last two frames, with its decisions.
 	Cost     time.Duration
 	Drawings []rlbot.Drawing
+	// Abilities names the slots of State.Abilities.
+	Abilities []string
 }
 
 // View returns the lobby now.
@@ -63,5 +65,6 @@ func (l *Lobby) View() View {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	g := &l.roster.Game
-	return View{g.State, g.Setup().Rules, max(l.costs.recent[0], l.costs.recent[1]), l.roster.Drawings()}
+	setup := g.Setup()
+	return View{g.State, setup.Rules, max(l.costs.recent[0], l.costs.recent[1]), l.roster.Drawings(), setup.AbilityNames()}
 }

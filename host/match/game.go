@@ -46,6 +46,15 @@ func (s *Setup) SeatTeams() []game.Team {
 	return slices.Concat(slices.Repeat([]game.Team{game.Blue}, s.Sizes[0]), slices.Repeat([]game.Team{game.Orange}, s.Sizes[1]))
 }
 
+// AbilityNames returns the name of the ability in each slot.
+func (s *Setup) AbilityNames() []string {
+	names := s.Abilities.Slots()
+	for _, ability := range s.Custom {
+		names = append(names, ability.Name())
+	}
+	return names
+}
+
 // Input is all that reaches a game from outside in one tick.
 type Input struct {
 	Controls [game.MaxCars]game.Controls

@@ -57,9 +57,10 @@ func (l *EventLog) Ticked(g *match.Game, _ *match.Input) {
 		case game.Scored:
 			l.Events = append(l.Events, Event{Tick: state.Tick, Kind: "goal", Seat: scorer, Team: game.Team(event.Other).String(), Score: state.Score})
 		case game.AbilityFired:
+			setup := g.Setup()
 			l.Events = append(l.Events, Event{
 				Tick: state.Tick, Kind: "ability", Seat: event.Car, Team: state.Cars[event.Car].Team.String(),
-				Ability: state.Abilities[event.Other-1].Kind.String(),
+				Ability: setup.AbilityNames()[event.Other-1],
 			})
 		}
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 
+	"github.com/dugout-bots/dugout/abilities"
 	"github.com/dugout-bots/dugout/host/arena"
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -11,6 +12,7 @@ import (
 // about is what the page needs once.
 type about struct {
 	Brains     []string `json:"brains"`
+	Abilities  []string `json:"abilities"`
 	NeedsToken bool     `json:"needs_token"`
 	CanOpen    bool     `json:"can_open"`
 	Replay     *span    `json:"replay"`
@@ -34,7 +36,7 @@ type pad struct {
 }
 
 func (s *Server) about(w http.ResponseWriter, _ *http.Request) {
-	a := about{NeedsToken: s.options.Token != "", CanOpen: s.options.Defaults != nil, Brains: []string{}}
+	a := about{NeedsToken: s.options.Token != "", CanOpen: s.options.Defaults != nil, Brains: []string{}, Abilities: abilities.Names()}
 	if recorded := s.options.Replay; recorded != nil {
 		a.Replay = &span{recorded.Setup.StartTick, recorded.Setup.StartTick + recorded.Ticks}
 	} else {

@@ -46,14 +46,17 @@ func place(v game.Vec3) vector { return vector{round(v.X, 10), round(v.Y, 10), r
 
 func direction(v game.Vec3) vector { return vector{round(v.X, 1e3), round(v.Y, 1e3), round(v.Z, 1e3)} }
 
-func newFrame(state *game.State) *frame {
+// newFrame calls an ability by its kind if names has none for it, as in a replay of an unregistered one.
+func newFrame(state *game.State, names []string) *frame {
 	f := &frame{
 		Type: "frame", Tick: state.Tick, Phase: state.Phase.String(), PhaseLeft: round(state.PhaseLeft, 100), Clock: round(state.Clock, 100),
 		Overtime: state.Overtime, Score: state.Score, Ball: place(state.Ball.Pos), Frozen: state.Ball.FrozenFor > 0,
 		Cars: make([]car, state.CarCount), Abilities: []string{},
 	}
-	for _, ability := range state.Abilities {
-		if ability.Kind != game.NoAbility {
+	for slot, ability := range state.Abilities {
+		if slot < len(names) {
+			f.Abilities = append(f.Abilities, names[slot])
+		} else if ability.Kind != game.NoAbility {
 			f.Abilities = append(f.Abilities, ability.Kind.String())
 		}
 	}

@@ -42,7 +42,7 @@ func (v *live) sendFrame(to *socket, count int) bool {
 	}
 	if player != nil || count%2 == 0 { // a driver gets every frame, a spectator every other
 		view := v.lobby.View()
-		f := newFrame(&view.State)
+		f := newFrame(&view.State, view.Abilities)
 		f.CostUS, f.Drawings = view.Cost.Microseconds(), view.Drawings
 		send(to, f)
 	}

@@ -23,6 +23,7 @@ type playback struct {
 	tick, speed float64
 	movedAt     time.Time
 	shownTick   int64
+	abilities   []string
 }
 
 func (s *Server) watchReplay(w http.ResponseWriter, r *http.Request) error {
@@ -31,6 +32,7 @@ func (s *Server) watchReplay(w http.ResponseWriter, r *http.Request) error {
 	from, _ := strconv.ParseInt(r.URL.Query().Get("tick"), 10, 64) // without one, from the start
 	return s.stream(w, r, &playback{
 		player: recorded.Player(), first: float64(first), last: float64(first + recorded.Ticks), tick: float64(from), speed: 1, movedAt: time.Now(), shownTick: -1,
+		abilities: recorded.Setup.AbilityNames(),
 	})
 }
 
@@ -49,7 +51,7 @@ func (p *playback) sendFrame(to *socket, count int) bool {
 	}
 	if state.Tick != p.shownTick {
 		p.shownTick = state.Tick
-		f := newFrame(&state)
+		f := newFrame(&state, p.abilities)
 		f.Drawings = p.player.Drawings()
 		send(to, f)
 	}

@@ -104,6 +104,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("PUT /v1/lobbies/{id}/seats/{n}", s.admin(s.inLobby(s.swapSeat)))
 	mux.Handle("POST /v1/lobbies/{id}/tickets", s.admin(s.inLobby(s.issueTicket)))
 	if s.options.Defaults != nil {
+		mux.Handle("GET /v1/drive", s.admin(s.drive))
 		mux.Handle("POST /v1/lobbies", s.admin(s.openLobby))
 		mux.Handle("DELETE /v1/lobbies/{id}", s.admin(s.inLobby(s.closeLobby)))
 	}

@@ -2,6 +2,7 @@
 import { call, clockText, complain, element, stamp, write } from './page.js';
 
 const refreshMs = 1000;
+const maxAbilities = 8;
 
 /** Keeps the list of lobbies up to date. @param {About} about @param {AbortSignal} signal */
 export function showList(about, signal) {
@@ -9,7 +10,7 @@ export function showList(about, signal) {
   form.hidden = !about.can_open;
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    open(new FormData(form)).catch(complain);
+    open(new FormData(form), about).catch(complain);
   }, { signal });
   const refresh = () => call('GET', 'lobbies').then(draw, complain);
   const timer = setInterval(refresh, refreshMs);
@@ -17,12 +18,12 @@ export function showList(about, signal) {
   refresh();
 }
 
-/** @param {FormData} form */
-async function open(form) {
+/** @param {FormData} form @param {About} about */
+async function open(form, about) {
   /** @type {Lobby} */
   const lobby = await call('POST', 'lobbies', {
     blue: String(form.get('blue')).split(','), orange: String(form.get('orange')).split(','), size: form.get('size'),
-    abilities: form.has('abilities') ? ['grapple', 'freeze', 'dash', 'punch'] : [],
+    abilities: form.has('abilities') ? about.abilities.slice(-maxAbilities) : [],
   });
   location.hash = `lobby=${lobby.id}`;
 }

@@ -5,6 +5,7 @@
 /**
  * @typedef {object} About
  * @property {string[]} brains
+ * @property {string[]} abilities those that a lobby may enable, built-in ones first
  * @property {boolean} needs_token
  * @property {boolean} can_open
  * @property {?{first: number, last: number}} replay

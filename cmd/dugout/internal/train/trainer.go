@@ -3,7 +3,6 @@ package train
 import (
 	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/dugout-bots/dugout/abilities"
@@ -56,10 +55,12 @@ func (t *trainer) beginEpisodes() {
 
 // abilityNames lists a run's abilities in the order of their slots.
 func abilityNames(config abilities.Config, custom []abilities.Ability) (names []string) {
-	for _, written := range config.Enabled {
-		if name := strings.ToLower(strings.TrimSpace(written)); !slices.Contains(names, name) {
-			names = append(names, name)
+	for _, name := range config.Slots() {
+		builtIn := slices.ContainsFunc([]game.AbilityKind{game.Grapple, game.Freeze, game.Dash, game.Punch}, func(kind game.AbilityKind) bool { return kind.String() == name })
+		if !builtIn {
+			name = game.CustomAbility.String() + ":" + name
 		}
+		names = append(names, name)
 	}
 	for _, ability := range custom {
 		// The prefix tells a game's own "dash" from the built-in one.

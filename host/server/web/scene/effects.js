@@ -7,9 +7,16 @@ import { glow, place, teamColours } from './space.js';
 const sparkCount = 2400;
 const sparkSeconds = 0.7;
 const trailSpacing = 0.22; // metres
-const white = new THREE.Color('white');
-/** @type {Record<string, THREE.Color|undefined>} */
-const abilityColours = { grapple: new THREE.Color('#f5f1c8'), freeze: new THREE.Color('#8fe3ff'), dash: new THREE.Color('#c58bff'), punch: new THREE.Color('#ff4d5e') };
+/** @type {Map<string, THREE.Color>} */
+const abilityColours = new Map(Object.entries({ grapple: '#f5f1c8', freeze: '#8fe3ff', dash: '#c58bff', punch: '#ff4d5e' }).map(([name, hex]) => [name, new THREE.Color(hex)]));
+
+/** A game's own ability gets a hue from its name. @param {string} name @returns {THREE.Color} */
+function colourOf(name) {
+  const colour = abilityColours.get(name)
+    ?? new THREE.Color().setHSL([...name].reduce((hue, letter) => (hue * 31 + letter.charCodeAt(0)) % 360, 0) / 360, 1, 0.6);
+  abilityColours.set(name, colour);
+  return colour;
+}
 
 /** A ring of glowing points that drift and fade. */
 class Sparks extends THREE.Points {
@@ -67,7 +74,7 @@ export class Effects extends THREE.Group {
     frame.cars.forEach((car, seat) => {
       const { body } = cars[seat];
       const before = this.#last?.cars[seat];
-      const colour = abilityColours[car.effect ?? ''] ?? white;
+      const colour = colourOf(car.effect ?? '');
       if (car.demolished && before && !before.demolished) this.#sparks.emit(body.position, teamColours[car.team], 12, 150);
       if (car.effect && car.anchor && car.effect !== before?.effect) this.#sparks.emit(place(car.anchor), colour, 9, 70);
       if (car.effect && car.anchor && car.effect !== 'dash') this.#beam(seat, body.position, place(car.anchor), colour, scale);
