@@ -23,6 +23,7 @@ type Weights struct {
 	query     [2]*nn.Dense
 	embedding *nn.Embedding
 	anchors   anchors
+	plain     *plainEmbedding // if set, it runs in place of the two above
 	blocks    []block
 	normed    bool
 	head      []*nn.Dense

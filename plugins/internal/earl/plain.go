@@ -1,0 +1,27 @@
+package earl
+
+import (
+	"github.com/dugout-bots/dugout/plugins/checkpoint"
+	"github.com/dugout-bots/dugout/plugins/internal/nn"
+)
+
+// plainEmbedding runs an entity through the two layers in turn, with no anchor.
+type plainEmbedding [2]*nn.Dense
+
+func (p *plainEmbedding) apply(entities []nn.Row, rows []float32, scratch *nn.Scratch) {
+	for i := range entities {
+		p[0].Apply(entities[i][:], rows[i*RowSize:], scratch)
+		p[1].Apply(entities[i][:], entities[i][:], scratch)
+	}
+}
+
+// WithoutAnchors returns a slower network that rounds as the first release did,
+// to the bit. It takes the tensors from which w was loaded.
+func (w *Weights) WithoutAnchors(tensors checkpoint.Tensors) (*Weights, error) {
+	r, plain := reader{tensors: tensors}, *w
+	plain.plain = &plainEmbedding{
+		r.layer("net.earl.key_value_preprocess.0", width, RowSize).dense(nn.ReLU),
+		r.layer("net.earl.key_value_preprocess.2", width, width).dense(nn.ReLU),
+	}
+	return &plain, r.err
+}
