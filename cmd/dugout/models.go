@@ -13,7 +13,6 @@ import (
 
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/plugins/models"
-	"github.com/dugout-bots/dugout/runtime/brain"
 )
 
 func init() {
@@ -153,32 +152,4 @@ func newModelsCheckCommand() *cobra.Command {
 			return failed(failures)
 		},
 	}
-}
-
-func newModelsExportCommand() *cobra.Command {
-	var dir string
-	var chunkChars int
-	cmd := &cobra.Command{
-		Use: "export NAME --roblox DIR", Short: "Write a model as Luau ModuleScripts, in a folder that Rojo can sync", Args: exactly("NAME"),
-		Example: "  dugout models export nexto --roblox src/NextoWeights\n  dugout models export mlp:weights=PPO_POLICY.pt --roblox src/Mine",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			spec, err := brain.ParseSpec(args[0])
-			if err != nil {
-				return err
-			}
-			chunks, err := newStore(cmd).ExportRoblox(spec.Name, spec.Options["weights"], dir, chunkChars)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d chunks to %s\n", chunks, dir)
-			if m, err := models.Find(spec.Name); err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "The weights are by %s. Licence: %s\n", m.Authors, m.Licence)
-			}
-			return nil
-		},
-	}
-	cmd.Flags().StringVar(&dir, "roblox", "", "the `folder` to write")
-	cmd.Flags().IntVar(&chunkChars, "chunk-size", models.DefaultChunkChars, "the most characters in a chunk")
-	_ = cmd.MarkFlagRequired("roblox") // it is defined just above
-	return cmd
 }

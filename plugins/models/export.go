@@ -2,8 +2,11 @@ package models
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/dugout-bots/dugout/plugins/builtin"
+	"github.com/dugout-bots/dugout/plugins/internal/earl"
 	"github.com/dugout-bots/dugout/plugins/internal/golden"
 	"github.com/dugout-bots/dugout/plugins/models/internal/roblox"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -11,6 +14,13 @@ import (
 
 // DefaultChunkChars is under the 200,000 characters that Roblox lets a plugin assign to a script.
 const DefaultChunkChars = 199_000
+
+// exportedStates names the self-test whose states make an export's golden cases. Any real ones would do.
+const exportedStates = "nexto"
+
+// ErrNoLuau is the cause when AddLuau leaves a folder as it was, because Dugout has no Luau
+// for that kind of model or a script of the user's own is in the way. The weights still load.
+var ErrNoLuau = roblox.ErrNoLuau
 
 // recorder keeps the last input and output of a network.
 type recorder struct {
@@ -24,10 +34,10 @@ func (r recorder) Infer(input, output []float32) error {
 	return err
 }
 
-// ExportRoblox writes a model into dir as Luau modules of at most chunkChars
-// characters, and returns the number of chunks. weights is as for Open.
+// ExportRoblox writes a model's weights into dir as Luau modules of at most chunkChars characters,
+// and returns the number of chunks. weights is as for Open. AddLuau adds the code that plays them.
 func (s *Store) ExportRoblox(model, weights, dir string, chunkChars int) (chunks int, err error) {
-	network, err := s.Open(model, weights)
+	opened, err := s.open(model, weights)
 	if err != nil {
 		return 0, err
 	}
@@ -39,10 +49,48 @@ func (s *Store) ExportRoblox(model, weights, dir string, chunkChars int) (chunks
 	if err != nil {
 		return 0, err
 	}
-	from.Model, from.Authors, from.Licence, from.Settings = m.Name, m.Authors, m.Licence, cmp.Or(from.Settings, network.Info().Settings)
-	// Any real state makes a golden case.
-	if err := playSelfTest("nexto", m.Name, recorder{network, &from.Bundle}, func(*golden.Line, *brain.Call) error { return nil }); err != nil {
+	from.Model, from.Authors, from.Licence, from.Settings = m.Name, m.Authors, m.Licence, cmp.Or(from.Settings, opened.Info().Settings)
+	network := opened.network
+	if anchored, ok := network.(*earl.Weights); ok {
+		// The first release refuses chunks whose golden output differs from its own in any bit.
+		network, err = anchored.WithoutAnchors(from.Tensors)
+		if err != nil {
+			return 0, err
+		}
+	}
+	if err := playSelfTest(exportedStates, m.Name, recorder{network, &from.Bundle}, func(*golden.Line, *brain.Call) error { return nil }); err != nil {
 		return 0, err
 	}
 	return roblox.Write(dir, &from.Bundle, chunkChars)
+}
+
+// AddLuau adds the Luau that plays an export, its self-test and a Rojo project to the
+// export's folder. betas gives each tier's β by its name, for each team size from 1.
+func AddLuau(dir string, betas []map[string]float32) error {
+	bundle, err := roblox.Read(dir)
+	if err != nil {
+		return err
+	}
+	m, err := Find(bundle.Model)
+	if err != nil {
+		return err
+	}
+	network, err := load(m, source{Bundle: bundle})
+	if err != nil {
+		return fmt.Errorf("%s as %s: %w", dir, m.Name, err)
+	}
+	bot, err := builtin.Brains()[m.Name](brain.Setup{Networks: singleNetwork{network}})
+	if err != nil {
+		return err
+	}
+	var cases []golden.Line
+	err = playSelfTest(exportedStates, m.Name, network, func(line *golden.Line, call *brain.Call) error {
+		line.Logits, line.Action = slices.Clone(call.Logits), call.Controls
+		cases = append(cases, *line)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return roblox.WriteScripts(dir, &bundle, roblox.Play{Handshake: bot.Info(), Settings: network.Info().Settings, Betas: betas}, cases)
 }

@@ -89,3 +89,12 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAKindWithoutLuauIsNamedAndItsWeightsStay(t *testing.T) {
+	dir, unknown := exported(t), sample()
+	unknown.Model = "transformer"
+	err := WriteScripts(dir, unknown, Play{}, nil)
+	kit.Refused(t, err, "no Luau was written", "transformer")
+	kit.Equal(t, "files", len(kit.Must(os.ReadDir(dir))(t)), 6)
+	readsAsSample(t, dir)
+}

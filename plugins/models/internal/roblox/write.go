@@ -1,5 +1,5 @@
 // Package roblox stores weights as Luau ModuleScripts, because a Roblox server
-// has no files. docs/roblox.md describes the format.
+// has no files, and adds the Luau that plays them. docs/roblox.md describes both.
 package roblox
 
 import (
@@ -106,19 +106,31 @@ return {
 	return len(pieces), replace(dir, files)
 }
 
+func isChunk(file string) bool {
+	matches, _ := filepath.Match("Chunk[0-9][0-9][0-9][0-9].luau", file) // the pattern is valid
+	return matches
+}
+
+func writeFiles(dir string, files map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) { // the manifest comes after its chunks
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(files[name]), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // replace writes the files and removes the chunks that an earlier export left beyond them.
 func replace(dir string, files map[string]string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) { // the manifest comes last
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(files[name]), 0o644); err != nil {
-			return err
-		}
+	if err := writeFiles(dir, files); err != nil {
+		return err
 	}
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if stale, _ := filepath.Match("Chunk[0-9][0-9][0-9][0-9].luau", entry.Name()); stale && files[entry.Name()] == "" {
+		if isChunk(entry.Name()) && files[entry.Name()] == "" {
 			if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil {
 				return err
 			}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dugout-bots/dugout/plugins/models"
+	"github.com/dugout-bots/dugout/plugins/specs"
+	"github.com/dugout-bots/dugout/runtime/brain"
+)
+
+func newModelsExportCommand() *cobra.Command {
+	var dir string
+	var chunkChars int
+	cmd := &cobra.Command{
+		Use: "export NAME --roblox DIR", Short: "Write a model, and the Luau that plays it, in a folder that Rojo can sync", Args: exactly("NAME"),
+		Example: "  dugout models export homegrown --roblox src/Homegrown\n  dugout models export mlp:weights=PPO_POLICY.pt --roblox src/Mine",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			spec, err := brain.ParseSpec(args[0])
+			if err != nil {
+				return err
+			}
+			m, err := models.Find(spec.Name)
+			if err != nil {
+				return err
+			}
+			chunks, err := newStore(cmd).ExportRoblox(m.Name, spec.Options["weights"], dir, chunkChars)
+			if err != nil {
+				return err
+			}
+			out := cmd.OutOrStdout()
+			fmt.Fprintf(out, "Wrote %d chunks to %s\nThe weights are by %s. Licence: %s\n", chunks, dir, m.Authors, m.Licence)
+
+			err = models.AddLuau(dir, betasByTier(m.Name))
+			if errors.Is(err, models.ErrNoLuau) {
+				fmt.Fprintf(cmd.ErrOrStderr(), "The export is the weights alone; %v\n", err)
+				return nil
+			}
+			if err != nil {
+				return failed(err)
+			}
+			fmt.Fprintln(out, "Added the Luau that plays them. Example.server.luau shows the wiring.")
+			calibrated := spec.Options["weights"] == "" && (m.Name == specs.TierModel || m.Name == specs.OwnTierModel)
+			if !calibrated {
+				fmt.Fprintln(out, "The tiers in Model.luau were not calibrated for these weights: `dugout ladder calibrate --brain SPEC` finds their betas.")
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&dir, "roblox", "", "the `folder` to write")
+	cmd.Flags().IntVar(&chunkChars, "chunk-size", models.DefaultChunkChars, "the most characters in a chunk")
+	_ = cmd.MarkFlagRequired("roblox") // it is defined just above
+	return cmd
+}
+
+// betasByTier returns a model's tiers for each team size, as models.AddLuau takes them.
+func betasByTier(model string) (bySize []map[string]float32) {
+	for _, betas := range specs.DefaultBetas(model) {
+		named := map[string]float32{}
+		for tier, name := range specs.TierNames() {
+			named[name] = betas[tier]
+		}
+		bySize = append(bySize, named)
+	}
+	return bySize
+}
