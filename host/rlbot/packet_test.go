@@ -68,6 +68,16 @@ func (s *stepped) step(ticks int) (packets []table) {
 
 func (s *stepped) last(ticks int) table { return s.step(ticks)[ticks-1] }
 
+// outlastRematchPause runs six seconds of whole frames, which are what a lobby counts, and returns the last packet.
+func (s *stepped) outlastRematchPause() (packet table) {
+	for range 6 * game.TickHz / 2 {
+		kit.OK(s.t, s.lobby.Step(2))
+		kit.Must(s.bot.next(gotPacket))(s.t)
+		packet = kit.Must(s.bot.next(gotPacket))(s.t)
+	}
+	return packet
+}
+
 func (s *stepped) set(desired object) {
 	s.bot.put(putState, desired)
 	s.sync(s.bot)
@@ -238,7 +248,7 @@ func TestARunnersMatchStaysEnded(t *testing.T) {
 	s.step(10)
 	s.shoot(1)
 	s.step(3 * game.TickHz)
-	kit.OK(t, s.lobby.Step(10*game.TickHz))
+	s.outlastRematchPause()
 	kit.Equal(t, "the phase", s.lobby.View().State.Phase, game.Ended)
 	kit.Equal(t, "in the packet", phaseOf(s.last(1)), ended)
 
@@ -254,11 +264,8 @@ func TestARematchForgetsTheScoreInfoAndTheTouch(t *testing.T) {
 	s.step(3*game.TickHz + 2)
 	s.shoot(1)
 	kit.Equal(t, "goals", scoreInfo(s.last(game.TickHz).item(0, 0))[1], 1)
-	kit.OK(t, s.lobby.Step(8*game.TickHz))
-	packet := s.last(1)
-	for int64(packet.child(3).number(8)) < s.lobby.Status().Tick {
-		packet = kit.Must(s.bot.next(gotPacket))(t)
-	}
+	s.step(2 * game.TickHz)
+	packet := s.outlastRematchPause()
 	kit.Equal(t, "the phase", phaseOf(packet), countdown)
 	kit.Equal(t, "score_info", scoreInfo(packet.item(0, 0)), [7]uint32{})
 	kit.Equal(t, "latest_touch", packet.item(0, 0).field(4), 0)
