@@ -183,7 +183,8 @@ func simulate(t *testing.T, seed uint64, with bug) (result simulated) {
 		settings.Abilities.Enabled = []string{"grapple", "freeze", "dash", "punch"}
 		s.lobby = kit.Must(hub.Open("", settings, nil))(t)
 		s.watch(s.lobby, seed)
-		for s.lobby.View().State.Tick < runMinutes*60*game.TickHz && s.failure == "" {
+		// View comes last: its lock orders all that this goroutine has done before the loop's next tick.
+		for s.failure == "" && s.lobby.View().State.Tick < runMinutes*60*game.TickHz {
 			// Late in each frame, when no lobby waits for a brain: the fake clock stands still while anyone waits for a lock.
 			time.Sleep(match.FrameTime - (time.Since(hub.clock.origin)+match.FrameTime/4)%match.FrameTime)
 			synctest.Wait()
