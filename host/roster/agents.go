@@ -42,7 +42,11 @@ func (r *Roster) startAgents(swap *Swap, described *rlbot.Match, wait bool) erro
 	for i, seat := range swap.seats {
 		if seat.agent != nil {
 			asked, _ := seat.Spec.Apply(brain.Info{}) // ParseSpec has checked it
-			bots = append(bots, rlbot.Bot{Seat: seat.Index, Agent: *seat.agent, Label: seat.Spec.String(), Stages: asked.Stages})
+			label := seat.Spec.String()
+			if described == nil { // it is a file, which the API must accept by this name; a described match gives only names
+				label = r.options.Catalog.Label(seat.Spec)
+			}
+			bots = append(bots, rlbot.Bot{Seat: seat.Index, Agent: *seat.agent, Label: label, Stages: asked.Stages})
 			positions = append(positions, i)
 		}
 	}
