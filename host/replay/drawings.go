@@ -22,7 +22,9 @@ type sketch struct {
 // Draw adds what source returns, such as a roster's Drawings, to every picture.
 // Call it before the first tick. source must return a new slice each time.
 func (r *Recorder) Draw(source func() []rlbot.Drawing) {
-	r.drawings = source
+	if source != nil {
+		r.drawings = &source
+	}
 	source() // brains draw only once someone has looked
 }
 

@@ -29,7 +29,7 @@ type Recorder struct {
 	current  *segment
 	drivers  [game.MaxCars]Driver
 	last     picture
-	drawings func() []rlbot.Drawing // nil unless they are recorded
+	drawings *func() []rlbot.Drawing // nil unless they are recorded; a pointer keeps Recorder comparable
 
 	full, spare chan *segment
 	overrun     atomic.Bool
@@ -117,7 +117,7 @@ func (r *Recorder) Ticked(g *match.Game, input *match.Input) {
 	if len(s.checks)%PictureTicks == 0 {
 		s.pictures = append(s.pictures, r.last)
 		if r.drawings != nil {
-			s.notes.Sketches = append(s.notes.Sketches, sketch{len(s.checks), r.drawings()})
+			s.notes.Sketches = append(s.notes.Sketches, sketch{len(s.checks), (*r.drawings)()})
 		}
 	}
 	if len(s.checks) == segmentTicks {
