@@ -36,7 +36,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		case under(pkg, "plugins", "examples/embed"):
 			return []string{"plugins", "runtime", "abilities", "recovery", "smoothing"}
 		}
-		if under(pkg, "cmd") {
+		if under(pkg, "cmd", "examples/ability") {
 			return []string{"cmd", "host", "plugins", "runtime", "abilities"}
 		}
 		return []string{"host", "plugins", "runtime", "abilities", "recovery", "smoothing"}

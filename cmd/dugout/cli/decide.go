@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"encoding/json"
@@ -27,7 +27,7 @@ FILE may be gzipped, or - for standard input. docs/models.md gives the format.`,
 			if err != nil {
 				return err
 			}
-			brains := catalog.New(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelWarn)})
+			brains := newCatalog(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelWarn)})
 			defer brains.Close()
 			solo, err := brains.OpenSolo(spec)
 			if err != nil {

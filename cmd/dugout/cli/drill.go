@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -80,7 +80,7 @@ func (p *practice) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	host := trial.NewHost(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelWarn)})
+	host := trial.NewHost(withOwnBrains(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelWarn)}))
 	defer host.Close()
 	host.RecordDrawings = p.drawings
 	line := newProgressLine()

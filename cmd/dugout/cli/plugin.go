@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -80,7 +80,7 @@ func newPluginCheckCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			brains := catalog.New(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelInfo)})
+			brains := newCatalog(catalog.Options{Log: newHeadlessLog(cmd, slog.LevelInfo)})
 			defer brains.Close()
 			return checkPlugin(cmd.OutOrStdout(), brains, spec)
 		},

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -70,7 +70,7 @@ func (c *contest) open(cmd *cobra.Command) (host *trial.Host, err error) {
 	if s.Setup().Sizes[1] == 0 {
 		return nil, fmt.Errorf("a size of %s: both teams need a car", &s.Size)
 	}
-	return trial.NewHost(catalog.Options{Ladder: s.Ladder.Table(), Log: newHeadlessLog(cmd, slog.LevelWarn)}), nil
+	return trial.NewHost(withOwnBrains(catalog.Options{Ladder: s.Ladder.Table(), Log: newHeadlessLog(cmd, slog.LevelWarn)})), nil
 }
 
 // anySpec leaves the brains to be checked as they are entered.

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -82,7 +82,7 @@ func (s *service) run(cmd *cobra.Command, args []string) (err error) {
 		}
 	}
 	s.log = newLog(cmd, slog.LevelInfo)
-	s.brains = catalog.New(catalog.Options{Plugins: s.settings.Plugins, Ladder: s.settings.Ladder.Table(), LadderBrain: s.settings.Ladder.Spec(), Log: s.log})
+	s.brains = newCatalog(catalog.Options{Plugins: s.settings.Plugins, Ladder: s.settings.Ladder.Table(), LadderBrain: s.settings.Ladder.Spec(), Log: s.log})
 	defer s.brains.Close()
 	if err := s.settings.Check(s.brains.Check); err != nil {
 		return file.Locate(err, s.flags.covers)

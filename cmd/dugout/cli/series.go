@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -95,7 +95,7 @@ func (r *seriesRun) play(cmd *cobra.Command) (report *series.Report, err error) 
 	} else {
 		options.Log = newHeadlessLog(cmd, level)
 	}
-	options.Catalog = catalog.New(catalog.Options{Ladder: r.settings.Ladder.Table(), LadderBrain: r.settings.Ladder.Spec(), Log: options.Log})
+	options.Catalog = newCatalog(catalog.Options{Ladder: r.settings.Ladder.Table(), LadderBrain: r.settings.Ladder.Spec(), Log: options.Log})
 	defer options.Catalog.Close()
 	if err := r.settings.Check(options.Catalog.Check); err != nil {
 		return nil, r.file.Locate(err, r.flags.covers)

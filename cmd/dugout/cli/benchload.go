@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -28,7 +28,7 @@ under 0.1% of decisions are late, and there is no fault or dropped frame.`,
 			if count < 1 || count > maxLoadLobbies {
 				return fmt.Errorf("%d lobbies: expected 1 to %d", count, maxLoadLobbies)
 			}
-			brains := catalog.New(catalog.Options{Log: newLog(cmd, slog.LevelWarn)})
+			brains := newCatalog(catalog.Options{Log: newLog(cmd, slog.LevelWarn)})
 			defer brains.Close()
 			spec, err := brain.ParseSpec(cmp.Or(written, benchBrain(brains)))
 			if err != nil {

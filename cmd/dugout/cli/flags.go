@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"encoding/json"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dugout-bots/dugout/abilities"
 	"github.com/dugout-bots/dugout/host/config"
 )
 
@@ -28,7 +29,7 @@ func addMatchFlags(flags *pflag.FlagSet, m *config.Match) {
 }
 
 func addAbilitiesFlag(flags *pflag.FlagSet, enabled *[]string) {
-	flags.Func("abilities", "abilities to enable, a `list` from grapple, freeze, dash and punch", func(list string) error {
+	flags.Func("abilities", "abilities to enable, a `list` from "+strings.Join(abilities.Names(), ", "), func(list string) error {
 		*enabled = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 		return nil
 	})

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -52,7 +52,7 @@ source at hand, it also builds cmd/dugout-brains both ways, and measures the mat
 		Args: exactly(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log := newLog(cmd, slog.LevelWarn)
-			brains := catalog.New(catalog.Options{Log: log})
+			brains := newCatalog(catalog.Options{Log: log})
 			defer brains.Close()
 			line := newProgressLine()
 			report, err := measureOneThread(brains, traces, line)

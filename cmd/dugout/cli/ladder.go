@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -45,7 +45,7 @@ func addLadderBrainFlag(cmd *cobra.Command, settings *config.Ladder) {
 
 // openTiers returns a catalog whose tiers are as the settings say. The caller closes it.
 func openTiers(cmd *cobra.Command, settings config.Play) (*catalog.Catalog, tiers, error) {
-	brains := catalog.New(catalog.Options{Ladder: settings.Ladder.Table(), LadderBrain: settings.Ladder.Spec(), Log: newLog(cmd, slog.LevelWarn)})
+	brains := newCatalog(catalog.Options{Ladder: settings.Ladder.Table(), LadderBrain: settings.Ladder.Spec(), Log: newLog(cmd, slog.LevelWarn)})
 	spec, betas, err := brains.Tiers("")
 	return brains, tiers{spec, betas}, cmp.Or(err, settings.Check(brains.Check))
 }
