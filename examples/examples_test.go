@@ -103,9 +103,3 @@ func TestAnotherGamesLoop(t *testing.T) {
 	kit.Within(t, "decisions", decisions, 3590, 3600)
 	kit.Within(t, "kicks", kicks, 5, 1000)
 }
-
-func TestAGamesOwnAbility(t *testing.T) {
-	var before, after int
-	kit.Must(fmt.Sscanf(run(t, "", kit.Build(t, "examples/ability", "ability.exe")), "the magnet drew the ball from %d uu to %d", &before, &after))(t)
-	kit.Within(t, "the distance afterwards", after, 0, before/2)
-}

@@ -16,7 +16,7 @@ func newWorld() *world {
 	return w
 }
 
-func (w *world) step(controls *[game.MaxCars]game.Controls) {
+func (w *world) step(controls []game.Controls) {
 	const topSpeed, turnRate, reach = 1400, 2.5, 200 // uu/s, rad/s, uu
 	for seat := range w.CarCount {
 		car := &w.Cars[seat]

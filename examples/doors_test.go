@@ -1,0 +1,65 @@
+package examples_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dugout-bots/dugout/host/series"
+	"github.com/dugout-bots/dugout/runtime/testdata/kit"
+)
+
+func TestDrive(t *testing.T) {
+	dugout := kit.Build(t, "cmd/dugout", "dugout.exe")
+	t.Run("python", func(t *testing.T) {
+		var kicks int
+		kit.Must(fmt.Sscanf(run(t, "drive", kit.Program(t, "python3"), "game.py", dugout), "seat 1 is now tier=B\n%d kicks", &kicks))(t)
+		kit.Within(t, "kicks", kicks, 2, 100)
+	})
+	t.Run("node", func(t *testing.T) {
+		var ticks int
+		kit.Must(fmt.Sscanf(run(t, "drive", kit.Program(t, "node"), "game.mjs", dugout), "%d ticks", &ticks))(t)
+		kit.Within(t, "ticks to the ball", ticks, 200, 600)
+	})
+}
+
+func TestAGamesOwnAbility(t *testing.T) {
+	own, dir := kit.Build(t, "examples/ability", "ability.exe"), t.TempDir()
+	var report series.Report
+	played := run(t, dir, own, "play", "--abilities", "dash,magnet", "--length", "30", "--overtime=false", "--record", "own.dugout", "--json")
+	kit.OK(t, json.Unmarshal([]byte(played), &report))
+	kit.Equal(t, "the replay's hash", strings.Contains(run(t, dir, own, "replay", "verify", "own.dugout"), report.Matches[0].Hash), true)
+	kit.Equal(t, "bots fire it", strings.Contains(run(t, dir, own, "replay", "events", "own.dugout"), "magnet"), true)
+
+	said, err := exec.CommandContext(t.Context(), kit.Build(t, "cmd/dugout", "dugout.exe"), "replay", "verify", filepath.Join(dir, "own.dugout")).CombinedOutput()
+	kit.Equal(t, "a dugout without it names what it lacks", err != nil && strings.Contains(string(said), `"magnet"`), true)
+}
+
+// The guide's programs are built as they stand, in a module of their own.
+func TestTheGuide(t *testing.T) {
+	guide := kit.Must(os.ReadFile("../docs/your-game.md"))(t)
+	programs := regexp.MustCompile("(?s)```go\n(package main.*?)```").FindAllSubmatch(guide, -1)
+	kit.Equal(t, "programs", len(programs), 2)
+	build := func(source []byte) string {
+		dir := t.TempDir()
+		kit.Write(t, dir, "main.go", source)
+		kit.Write(t, dir, "go.sum", kit.Must(os.ReadFile("../go.sum"))(t))
+		// Dugout's own requirements stand in for `go mod tidy`, which may need the network.
+		_, requirements, _ := strings.Cut(string(kit.Must(os.ReadFile("../go.mod"))(t)), "\n")
+		kit.Write(t, dir, "go.mod", fmt.Sprintf("module mygame\n%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", requirements, "github.com/dugout-bots/dugout", kit.Root()))
+		return kit.Build(t, dir, "mygame.exe")
+	}
+
+	kit.Within(t, "the game's lines", strings.Count(string(programs[0][1]), "\n"), 1, 39)
+	kit.Equal(t, "the bot reaches the ball", strings.Contains(run(t, "", build(programs[0][1])), "reached the ball"), true)
+
+	var report series.Report
+	certified := run(t, "", build(programs[1][1]), "certify", "--abilities", "magnet", "--json")
+	kit.OK(t, json.Unmarshal([]byte(certified), &report))
+	kit.Within(t, "firings a minute", report.Style.AbilitiesPerMinute, 1, 24)
+}
