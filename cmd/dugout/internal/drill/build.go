@@ -19,13 +19,15 @@ import (
 	"github.com/dugout-bots/dugout/runtime/text/statejson"
 )
 
-// Defaults and limits of a drill.
+// DefaultTime is the time limit of a drill that gives none.
+const DefaultTime config.Duration = 10
+
+// Other defaults, and limits.
 const (
-	DefaultTime     config.Duration = 10
-	maxSeconds                      = 120
-	defaultAttempts                 = 20
-	maxAttempts                     = 100_000
-	defaultBoost                    = 33
+	maxSeconds      = 120
+	defaultAttempts = 20
+	maxAttempts     = 100_000
+	defaultBoost    = 33
 )
 
 // A name goes into the names of files.

@@ -16,15 +16,15 @@ import (
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 
-func record(t *testing.T, blue, orange string) *replay.Replay {
+func record(t *testing.T, orange string) *replay.Replay {
 	path, settings := filepath.Join(t.TempDir(), "match.dugout"), trialtest.Settings(1, 40).Match
-	settings.Blue, settings.Orange = trialtest.Team(t, blue), trialtest.Team(t, orange)
+	settings.Blue, settings.Orange = trialtest.Team(t, "scripted"), trialtest.Team(t, orange)
 	kit.Must(trialtest.Host(t).Play(t.Context(), trial.Match{Settings: settings, Record: kit.Must(os.Create(path))(t)}))(t)
 	return kit.Must(replay.Read(bytes.NewReader(kit.Must(os.ReadFile(path))(t))))(t)
 }
 
 func TestAGoalConcededBecomesADrillFromThatState(t *testing.T) {
-	recorded := record(t, "scripted", "idle")
+	recorded := record(t, "idle")
 	tick := kit.Must(BeforeGoal(recorded, 1, 3*game.TickHz))(t)
 	cut := kit.Must(At(recorded, "a \"name\"\n'''", tick))(t)
 	var file bytes.Buffer
@@ -61,7 +61,7 @@ func TestAGoalConcededBecomesADrillFromThatState(t *testing.T) {
 }
 
 func TestSimFollowsTheRecordingFromAMoment(t *testing.T) {
-	recorded := record(t, "scripted", "chaser")
+	recorded := record(t, "chaser")
 	const tick = 400 // in the run to the kickoff
 	later := kit.Must(At(recorded, "", tick+inputTicks))(t)
 	line := kit.Must(json.Marshal(kit.Must(At(recorded, "", tick))(t)))(t)
@@ -76,7 +76,7 @@ func TestSimFollowsTheRecordingFromAMoment(t *testing.T) {
 }
 
 func TestEventsAgreeWithTheMatch(t *testing.T) {
-	recorded := record(t, "scripted", "fragile")
+	recorded := record(t, "fragile")
 	counts, last := map[string]int{}, int64(0)
 	for _, event := range kit.Must(recorded.Events())(t) {
 		kit.Within(t, "an event's tick", event.Tick, last, recorded.Ticks)
@@ -90,7 +90,7 @@ func TestEventsAgreeWithTheMatch(t *testing.T) {
 }
 
 func TestMomentsThatAreNotThere(t *testing.T) {
-	recorded := record(t, "scripted", "idle")
+	recorded := record(t, "idle")
 	_, err := At(recorded, "", recorded.Ticks+1)
 	kit.Refused(t, err, "runs from 0 to")
 	for _, number := range []int{-1, 0, 99} {

@@ -147,7 +147,7 @@ func resultOf(r *roster.Roster) Result {
 	for seat := range r.Cars() {
 		team, drivers := r.Team(seat), r.Seats.Drivers(seat)
 		versions[team] = append(versions[team], r.Seats.Status(seat).Version)
-		result.fallbackTicks[team] += int(drivers.Ticks(seats.RoleFallback))
+		result.fallbackTicks[team] += drivers.Ticks(seats.RoleFallback)
 	}
 	for team := range versions {
 		result.versions[team] = strings.Join(slices.Compact(versions[team]), ",")
