@@ -15,10 +15,6 @@ local Kernel = {
 	NARROW_VECTORS = 11,
 }
 
-local function broadcast(value: number): vector
-	return vector.create(value, value, value)
-end
-
 --- Computes 129 outputs.
 function Kernel.wide(sums: { vector }, bias: { vector }, columns: { { vector } }, inputs: Inputs)
 	local s43: vector = bias[43]
@@ -71,10 +67,10 @@ function Kernel.wide(sums: { vector }, bias: { vector }, columns: { { vector } }
 		local x: { vector } = columns[indexes[i + 1]]
 		local y: { vector } = columns[indexes[i + 2]]
 		local z: { vector } = columns[indexes[i + 3]]
-		local a: vector = broadcast(values[i])
-		local b: vector = broadcast(values[i + 1])
-		local c: vector = broadcast(values[i + 2])
-		local d: vector = broadcast(values[i + 3])
+		local a: number = values[i]
+		local b: number = values[i + 1]
+		local c: number = values[i + 2]
+		local d: number = values[i + 3]
 		s43 += w[43] * a + x[43] * b + y[43] * c + z[43] * d
 		s42 += w[42] * a + x[42] * b + y[42] * c + z[42] * d
 		s41 += w[41] * a + x[41] * b + y[41] * c + z[41] * d
@@ -184,10 +180,10 @@ function Kernel.narrow(sums: { vector }, bias: { vector }, columns: { { vector }
 		local x: { vector } = columns[indexes[i + 1]]
 		local y: { vector } = columns[indexes[i + 2]]
 		local z: { vector } = columns[indexes[i + 3]]
-		local a: vector = broadcast(values[i])
-		local b: vector = broadcast(values[i + 1])
-		local c: vector = broadcast(values[i + 2])
-		local d: vector = broadcast(values[i + 3])
+		local a: number = values[i]
+		local b: number = values[i + 1]
+		local c: number = values[i + 2]
+		local d: number = values[i + 3]
 		s11 += w[11] * a + x[11] * b + y[11] * c + z[11] * d
 		s10 += w[10] * a + x[10] * b + y[10] * c + z[10] * d
 		s9 += w[9] * a + x[9] * b + y[9] * c + z[9] * d
