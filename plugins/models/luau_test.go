@@ -33,9 +33,14 @@ func exportWithLuau(t *testing.T, model, weights string) (dir string) {
 	return dir
 }
 
-// runLuau runs a script of testdata/luau in an export. If there is data, the script finds it as the module Data.
-func runLuau(t *testing.T, dir, script, data string) (printed string, err error) {
-	kit.Write(t, dir, "Data.luau", "return "+data)
+// runLuau runs a script of testdata/luau in an export. The script finds the items listed in the module Data.
+func runLuau(t *testing.T, dir, script string, items ...string) (printed string, err error) {
+	list := ""
+	for i, item := range items { // compiled all at once, they would not fit in the stand-in's heap
+		kit.Write(t, dir, fmt.Sprintf("Item%d.luau", i), "return "+item)
+		list += fmt.Sprintf("require('./Item%d'),\n", i)
+	}
+	kit.Write(t, dir, "Data.luau", "return {"+list+"}")
 	path := kit.Write(t, dir, "main.luau", kit.Must(os.ReadFile(filepath.Join("testdata", "luau", script+".luau")))(t))
 	output, err := exec.CommandContext(t.Context(), luauProgram(t), path).CombinedOutput()
 	if err != nil {
@@ -45,7 +50,11 @@ func runLuau(t *testing.T, dir, script, data string) (printed string, err error)
 }
 
 func playsInLuau(t *testing.T, model, weights string, cases []golden.Line) {
-	printed := kit.Must(runLuau(t, exportWithLuau(t, model, weights), "cases", roblox.CasesLiteral(cases)))(t)
+	var items []string
+	for _, line := range cases {
+		items = append(items, roblox.CaseLiteral(line))
+	}
+	printed := kit.Must(runLuau(t, exportWithLuau(t, model, weights), "cases", items...))(t)
 	kit.Equal(t, "what passed", printed, fmt.Sprintf("4 of its own and %d more", len(cases)))
 }
 
@@ -143,7 +152,7 @@ func step(state *game.State, controls map[int]game.Controls) string {
 	for seat, c := range controls {
 		fmt.Fprintf(&written, "[%d] = %s, ", seat+1, roblox.ControlsLiteral(c))
 	}
-	return fmt.Sprintf("{ state = %s, controls = { %s} },\n", roblox.StateLiteral(state), &written)
+	return fmt.Sprintf("{ state = %s, controls = { %s} }", roblox.StateLiteral(state), &written)
 }
 
 func TestLuauKeepsTheCadenceOfTheSeats(t *testing.T) {
@@ -152,7 +161,7 @@ func TestLuauKeepsTheCadenceOfTheSeats(t *testing.T) {
 	for model, weights := range map[string]string{"homegrown": "", "immortal": kit.Write(t, t.TempDir(), "jit.pt", kit.MLP(1, 107, 64, 126))} {
 		t.Run(model, func(t *testing.T) {
 			store, _ := loggingStore(t.TempDir())
-			table, steps := seats.New(seats.Config{Fallback: builtin.Brains()["scripted"]}), ""
+			table, steps := seats.New(seats.Config{Fallback: builtin.Brains()["scripted"]}), []string{}
 			defer table.Close()
 			for seat := range 6 {
 				spec := brain.Spec{Name: model, Options: brain.Options{"brain": model, "weights": weights, "recovery": "off"}}
@@ -176,16 +185,16 @@ func TestLuauKeepsTheCadenceOfTheSeats(t *testing.T) {
 				for seat := range 6 {
 					bySeat[seat] = controls[seat]
 				}
-				steps += step(&state, bySeat)
+				steps = append(steps, step(&state, bySeat))
 			}
-			kit.Equal(t, "controls", kit.Must(runLuau(t, exportWithLuau(t, model, weights), "steps", "{"+steps+"}"))(t), fmt.Sprint(6*(ticks-framed/2)))
+			kit.Equal(t, "controls", kit.Must(runLuau(t, exportWithLuau(t, model, weights), "steps", steps...))(t), fmt.Sprint(6*(ticks-framed/2)))
 		})
 	}
 }
 
 func TestLuauTakesAKickoffAsGoDoes(t *testing.T) {
 	luauProgram(t)
-	state, gate, steps := game.State{CarCount: 4, Ball: game.Ball{Pos: game.Vec3{Z: game.BallRestZ}}}, kickoff.New(1), ""
+	state, gate, steps := game.State{CarCount: 4, Ball: game.Ball{Pos: game.Vec3{Z: game.BallRestZ}}}, kickoff.New(1), []string{}
 	for seat, x := range []float32{-256, 256, -256, 0} { // blue's two are equally near; orange's first is nearer
 		team := game.Team(seat / 2)
 		y := -team.AttackSign() * map[bool]float32{true: 4608, false: 3840}[x == 0]
@@ -204,9 +213,9 @@ func TestLuauTakesAKickoffAsGoDoes(t *testing.T) {
 				bySeat[seat] = controls
 			}
 		}
-		steps += step(&state, bySeat)
+		steps = append(steps, step(&state, bySeat))
 	}
-	kit.Equal(t, "controls", kit.Must(runLuau(t, exportWithLuau(t, "homegrown", ""), "steps", "{"+steps+"}"))(t), fmt.Sprint(2*(ticks-randomTicks)))
+	kit.Equal(t, "controls", kit.Must(runLuau(t, exportWithLuau(t, "homegrown", ""), "steps", steps...))(t), fmt.Sprint(2*(ticks-randomTicks)))
 }
 
 func TestLuauScripts(t *testing.T) {
@@ -226,7 +235,7 @@ func TestLuauNoticesADamagedWeight(t *testing.T) {
 	dir := exportWithLuau(t, "homegrown", "")
 	refuses := func(phrases ...string) {
 		t.Helper()
-		_, err := runLuau(t, dir, "cases", "{}")
+		_, err := runLuau(t, dir, "cases")
 		kit.Refused(t, err, phrases...)
 	}
 	bundle := kit.Must(roblox.Read(dir))(t)

@@ -87,15 +87,13 @@ func StateLiteral(s *game.State) string {
 	)
 }
 
-// CasesLiteral writes a list of Types.Case.
-func CasesLiteral(cases []golden.Line) string {
-	return blockOf(cases, func(c golden.Line) string {
-		return block(
-			fmt.Sprintf("reset = %t, seat = %d", c.Reset, c.Car+1),
-			"state = "+StateLiteral(&c.State),
-			"previous = "+ControlsLiteral(c.Previous),
-			"logits = "+inline(c.Logits, decimal),
-			"action = "+ControlsLiteral(c.Action),
-		)
-	})
+// CaseLiteral writes a Types.Case.
+func CaseLiteral(c golden.Line) string {
+	return block(
+		fmt.Sprintf("reset = %t, seat = %d", c.Reset, c.Car+1),
+		"state = "+StateLiteral(&c.State),
+		"previous = "+ControlsLiteral(c.Previous),
+		"logits = "+inline(c.Logits, decimal),
+		"action = "+ControlsLiteral(c.Action),
+	)
 }

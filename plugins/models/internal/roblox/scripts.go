@@ -59,7 +59,7 @@ func scripts(b *Bundle, play Play, cases []golden.Line) (map[string]string, erro
 	const typed = banner + "--!strict\n-- %s\n\nlocal Types = require(\"./Types\")\n\nlocal %s: %s = %s\n\nreturn %[2]s\n"
 	files := map[string]string{
 		"Model.luau": fmt.Sprintf(typed, "How the weights in this folder are played.", "Model", "Types.Model", model),
-		"Cases.luau": fmt.Sprintf(typed, "SelfTest's game states, with Dugout's own answers.", "Cases", "{ Types.Case }", CasesLiteral(cases)),
+		"Cases.luau": fmt.Sprintf(typed, "SelfTest's game states, with Dugout's own answers.", "Cases", "{ Types.Case }", blockOf(cases, CaseLiteral)),
 	}
 	entries, err := sources.ReadDir("luau")
 	for _, entry := range entries {

@@ -43,7 +43,7 @@ local services = {
 
 local Model = require("./Model")
 Model.betas[1].A = 0.5 -- the tests' export has only two tiers
-Data.run(services, world, { wait = function() end })
+Data[1].run(services, world, { wait = function() end })
 onFrame(1 / 60)
 assert(bot.attributes.Input_throttle == 0, "the bot must wait in a countdown")
 world.attributes.Phase = "kickoff"
