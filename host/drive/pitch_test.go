@@ -4,13 +4,14 @@ import (
 	"flag"
 	"testing"
 
+	"github.com/dugout-bots/dugout/abilities"
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/plugins/bots"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 
-var pitchMinutes = flag.Int("minutes", 20, "live play on each side in BenchmarkPitchError")
+var pitchMinutes = flag.Int("minutes", 30, "live play on each side in BenchmarkPitchError")
 
 // BenchmarkPitchError plays a Nexto that is told a wrong size of pitch against one that is told the true one.
 func BenchmarkPitchError(b *testing.B) {
@@ -20,7 +21,8 @@ func BenchmarkPitchError(b *testing.B) {
 		var goals [2]int // for the misled brain, and against it
 		for misled := range game.Orange + 1 {
 			var g match.Game
-			kit.OK(b, g.Reset(match.Setup{Seed: seed, Sizes: [2]int{1, 1}, Rules: match.Rules{LengthTicks: int64(*pitchMinutes) * 60 * game.TickHz}}))
+			rules := match.Rules{LengthTicks: int64(*pitchMinutes) * 60 * game.TickHz}
+			kit.OK(b, g.Reset(match.Setup{Seed: seed, Sizes: [2]int{1, 1}, Abilities: abilities.DefaultConfig(), Rules: rules}))
 			var tables [2]*bots.Table
 			for team := range game.Orange + 1 {
 				specs := []string{bots.Player, bots.Player}

@@ -1,4 +1,5 @@
 // Package match holds the rules, and the frame that joins them to the seats.
+// It is the lower level of cmd/dugout/cli, which is where a game should start.
 package match
 
 import (

@@ -1,6 +1,7 @@
 // Package roster fills a match's seats from its settings, with brains and RLBot
 // bots alike, and changes them while it runs. It turns specs into changes for
 // the match's seats.Table, which alone records who drives.
+// It is the lower level of cmd/dugout/cli, which is where a game should start.
 package roster
 
 import (

@@ -131,7 +131,7 @@ const (
 func (t *Table) seatsConfig(options *Options) seats.Config {
 	config := seats.Config{
 		Fallback: scripted.New, Seed: game.Rand(options.Seed).Fork(seatsStream), Roles: new(roles.Layer), Trigger: options.Trigger,
-		Predictor: &arenaPredictor{ball: &t.state.Ball}, Surfaces: pitch.Surfaces{}, Notify: t.tracer.Note, Log: t.log,
+		Predictor: &arenaPredictor{state: &t.state}, Surfaces: pitch.Surfaces{}, Notify: t.tracer.Note, Log: t.log,
 	}
 	if options.Predictor != nil {
 		config.Predictor = mappedPredictor{options.Predictor, &t.mapping}

@@ -1,33 +1,50 @@
 package bots
 
 import (
+	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/pitch"
 )
 
-// arenaPredictor rolls the mapped ball on as Dugout's arena would.
-type arenaPredictor struct {
-	ball *game.Ball
+const (
+	// pathTicks is how much of a path is remembered: all that a brain asks for, and the present.
+	pathTicks = brain.PathSlices*brain.PathEveryTicks + 1
+	// onPath is how far, in uu, uu/s and rad/s, rounding may take a ball from its predicted path.
+	onPath = 0.01
+)
 
-	// The last prediction serves every seat that decides from the same ball.
-	from       game.Ball
-	everyTicks int
-	path       []game.BallSlice
+// arenaPredictor rolls the mapped ball on as Dugout's arena would. While the
+// ball stays on the last path, only that path's end is new work.
+type arenaPredictor struct {
+	state *game.State
+	// known[t % pathTicks] is the ball at tick t, for t before next.
+	known [pathTicks]game.BallSlice
+	next  int64
+	end   pitch.Ball // at the tick before next
+	held  bool       // the path starts from a frozen ball
 }
 
+func (p *arenaPredictor) isOnPath() bool {
+	ball, known := &p.state.Ball, &p.known[p.state.Tick%pathTicks]
+	return p.state.Tick < p.next && !p.held && ball.FrozenFor == 0 &&
+		max(ball.Pos.Distance(known.Pos), ball.Vel.Distance(known.Vel), ball.AngVel.Distance(known.AngVel)) <= onPath
+}
+
+// PredictBall is asked only by the table, whose ticks rise and whose paths fit.
 func (p *arenaPredictor) PredictBall(everyTicks int, path []game.BallSlice) {
-	if p.from == *p.ball && p.everyTicks == everyTicks && len(p.path) == len(path) {
-		copy(path, p.path)
-		return
+	now := p.state.Tick
+	if !p.isOnPath() {
+		p.end, p.next, p.held = pitch.NewBall(p.state.Ball), now+1, p.state.Ball.FrozenFor > 0
+		p.known[now%pathTicks] = p.end.Slice()
 	}
-	ball := pitch.NewBall(*p.ball)
 	for i := range path {
-		for range everyTicks {
-			ball.Step()
+		tick := now + int64((i+1)*everyTicks)
+		for ; p.next <= tick; p.next++ {
+			p.end.Step()
+			p.known[p.next%pathTicks] = p.end.Slice()
 		}
-		path[i] = ball.Slice()
+		path[i] = p.known[tick%pathTicks]
 	}
-	p.from, p.everyTicks, p.path = *p.ball, everyTicks, append(p.path[:0], path...)
 }
 
 // mappedPredictor is a game's own predictor, as brains see it.

@@ -1,4 +1,4 @@
-// Package builtin lists the brains that come with Dugout.
+// Package builtin lists the brains that come with Dugout. It is the lower level of plugins/bots.
 package builtin
 
 import (
