@@ -59,10 +59,10 @@ type Recipe struct {
 }
 
 type playRecipe struct {
-	Cars           int                `toml:"cars"`
-	EpisodeSeconds float64            `toml:"episode_seconds"`
-	Teams          map[string]float64 `toml:"teams"`
-	Starts         map[string]float64 `toml:"starts"`
+	Cars           int                 `toml:"cars"`
+	EpisodeSeconds float64             `toml:"episode_seconds"`
+	Teams          map[string]Schedule `toml:"teams"`
+	Starts         map[string]float64  `toml:"starts"`
 }
 
 // parseRecipe reads a whole recipe: the default, or one that a run or a policy has stored.
@@ -125,7 +125,6 @@ func (r *Recipe) check() (key []string, err error) {
 		{"steps", one(r.Steps), 1, maxSteps},
 		{"play.cars", one(r.Play.Cars), 2, maxCars},
 		{"play.episode_seconds", one(r.Play.EpisodeSeconds), 1, 300},
-		{"play.teams", slices.Collect(maps.Values(r.Play.Teams)), 0, 1e6},
 		{"play.starts", slices.Collect(maps.Values(r.Play.Starts)), 0, 1e6},
 		{"learning.horizon", one(l.Horizon), 2, float64(maxRoundSteps / max(r.Play.Cars, 1))},
 		{"learning.minibatches", l.Minibatches.values(), 1, float64(r.Play.Cars * l.Horizon)},
@@ -142,6 +141,13 @@ func (r *Recipe) check() (key []string, err error) {
 	for _, width := range r.Network.Hidden {
 		bounds = append(bounds, bound{"network.hidden", one(width), 1, maxWidth})
 	}
+	noCars := len(r.Play.Teams) == 0
+	for _, shares := range r.Play.Teams {
+		bounds = append(bounds, bound{"play.teams", shares.values(), 0, 1e6})
+		for _, p := range shares {
+			noCars = noCars || total(r.Play.teamShares(int64(p.millions*stepsPerMillion))) == 0
+		}
+	}
 	for _, name := range rewardNames {
 		bounds = append(bounds, bound{"rewards." + name, r.Rewards[name].values(), -math.MaxFloat32, math.MaxFloat32})
 	}
@@ -155,7 +161,7 @@ func (r *Recipe) check() (key []string, err error) {
 	switch {
 	case len(r.Network.Hidden) < 1 || len(r.Network.Hidden) > maxHiddenLayers:
 		return []string{"network", "hidden"}, fmt.Errorf("network.hidden lists %d layers: expected 1 to %d", len(r.Network.Hidden), maxHiddenLayers)
-	case total(r.Play.Teams) == 0:
+	case noCars:
 		return []string{"play", "teams"}, errors.New("play.teams gives no line-up a share")
 	case total(r.Play.Starts) == 0:
 		return []string{"play", "starts"}, errors.New("play.starts gives no start a share")
@@ -195,13 +201,25 @@ func total(shares map[string]float64) (sum float64) {
 	return sum
 }
 
+func (p *playRecipe) teamShares(steps int64) map[string]float64 {
+	shares := map[string]float64{}
+	for name, schedule := range p.Teams {
+		shares[name] = float64(schedule.at(steps))
+	}
+	return shares
+}
+
+// lineUpSteps is how often line-ups follow their schedules. A change starts every episode anew, so it must be rare.
+const lineUpSteps = stepsPerMillion
+
 // lineUps returns the teams of each arena. Every line-up with a share gets at least one.
-func (p *playRecipe) lineUps() (all [][]game.Team) {
-	for _, name := range slices.Sorted(maps.Keys(p.Teams)) {
+func (p *playRecipe) lineUps(steps int64) (all [][]game.Team) {
+	shares := p.teamShares(steps - steps%lineUpSteps)
+	for _, name := range slices.Sorted(maps.Keys(shares)) {
 		blue, orange := int(name[0]-'0'), int(name[2]-'0')
 		teams := slices.Concat(slices.Repeat([]game.Team{game.Blue}, blue), slices.Repeat([]game.Team{game.Orange}, orange))
-		if p.Teams[name] > 0 {
-			arenas := math.Round(float64(p.Cars) * p.Teams[name] / total(p.Teams) / float64(len(teams)))
+		if shares[name] > 0 {
+			arenas := math.Round(float64(p.Cars) * shares[name] / total(shares) / float64(len(teams)))
 			all = append(all, slices.Repeat([][]game.Team{teams}, max(int(arenas), 1))...)
 		}
 	}

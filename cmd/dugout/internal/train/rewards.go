@@ -17,12 +17,13 @@ const (
 	speedReward
 	airTouchReward
 	crowdingReward
+	coverReward
 	jitterReward
 	rewardCount
 )
 
 var rewardNames = [rewardCount]string{
-	"goal", "approach", "touch", "strike", "ball_progress", "goal_side", "boost", "speed", "air_touch", "crowding", "jitter",
+	"goal", "approach", "touch", "strike", "ball_progress", "goal_side", "boost", "speed", "air_touch", "crowding", "cover", "jitter",
 }
 
 // weights says how much each reward counts just now.
@@ -64,10 +65,12 @@ func (o *outcome) rewards(w *weights) (rewards [game.MaxCars]float32) {
 	if o.scored {
 		forBlue += w[goalReward] * o.scorer.AttackSign()
 	}
+	uncovered := [2]float32{beyondBall(o.after, game.Blue), beyondBall(o.after, game.Orange)}
 	mean := func(team game.Team) float32 { return teamSums[team] / max(teamSizes[team], 1) }
 	for seat := range cars {
 		team := cars[seat].Team
 		rewards[seat] += forBlue*team.AttackSign() + (contested[seat]+mean(team))/2 - mean(team.Opponent())
+		rewards[seat] -= w[coverReward] * stepSeconds * uncovered[team]
 	}
 	return rewards
 }
@@ -111,6 +114,21 @@ func (o *outcome) contested(seat int, w *weights) float32 {
 		}
 	}
 	return reward
+}
+
+// beyondBall counts a team's cars that are not well between the ball and their
+// own net, but for the furthest forward: one car may be anywhere.
+func beyondBall(state *game.State, team game.Team) float32 {
+	var sum, most float32
+	ball := state.Ball.Pos.Distance(netOf(team))
+	wellBehindUU := min(ball/4, 1500)
+	for seat := range state.CarCount {
+		if car := &state.Cars[seat]; car.Team == team {
+			beyond := game.Clamp((car.Pos.Distance(netOf(team))-ball+wellBehindUU)/2000, 0, 2)
+			sum, most = sum+beyond, max(most, beyond)
+		}
+	}
+	return sum - most
 }
 
 // netOf returns a point inside the goal that the team defends.

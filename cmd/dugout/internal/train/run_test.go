@@ -248,6 +248,16 @@ func TestTheDefaultRecipeMadeTheShippedBrain(t *testing.T) {
 	kit.Equal(t, "the recipe", shipped.Recipe, kit.Must(recipe.encode())(t))
 }
 
+func TestLineUpsFollowTheirSchedules(t *testing.T) {
+	run := kit.Must(Open(options(t, "play = { cars = 12, teams = { 1v1 = [[1, 1], [2, 0]], 3v3 = [[1, 0], [2, 1]] } }", 1)))(t)
+	defer run.Close()
+	kit.Equal(t, "arenas at first", len(run.trainer.episodes), 6)
+	run.trainer.policy.Steps = 2e6 - 1
+	_, _, err := run.trainer.round()
+	kit.OK(t, err)
+	kit.Equal(t, "arenas after two million steps", len(run.trainer.episodes), 2)
+}
+
 func TestASchedule(t *testing.T) {
 	s := Schedule{{1, 10}, {3, 20}, {4, 0}}
 	for steps, want := range map[int64]float32{0: 10, 2e6: 15, 3e6: 20, 3.5e6: 10, 9e6: 0} {

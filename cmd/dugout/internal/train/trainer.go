@@ -26,6 +26,7 @@ type trainer struct {
 	policy   homegrown.Policy // whose layers are out of date: the network has them
 	network  *ppo.Network
 	learner  *ppo.Learner
+	rules    *rules
 	episodes []*episode
 	groups   []*group
 	samples  []ppo.Sample
@@ -38,13 +39,23 @@ func newTrainer(recipe Recipe, policy *homegrown.Policy, custom []abilities.Abil
 	}
 	t := &trainer{recipe: recipe, policy: *policy, network: ppo.NewNetwork(policy.Layers)}
 	t.learner = ppo.NewLearner(t.network, workers)
-	shared := &rules{play: recipe.Play, abilities: *system, hasAbilities: len(policy.Abilities) > 0, player: policy.NewPlayer()}
-	for _, teams := range recipe.Play.lineUps() {
-		t.episodes = append(t.episodes, &episode{rules: shared, teams: teams})
+	t.rules = &rules{play: recipe.Play, abilities: *system, hasAbilities: len(policy.Abilities) > 0, player: policy.NewPlayer()}
+	t.lineUp()
+	return t, nil
+}
+
+// lineUp starts new episodes, if the recipe now asks for other teams than are playing.
+func (t *trainer) lineUp() {
+	wanted := t.recipe.Play.lineUps(t.policy.Steps)
+	if slices.EqualFunc(t.episodes, wanted, func(e *episode, teams []game.Team) bool { return slices.Equal(e.teams, teams) }) {
+		return
+	}
+	t.episodes = nil
+	for _, teams := range wanted {
+		t.episodes = append(t.episodes, &episode{rules: t.rules, teams: teams})
 	}
 	t.beginEpisodes()
-	t.groups, t.samples = newGroups(t.episodes, recipe.Learning.Horizon, t.network.Inputs())
-	return t, nil
+	t.groups, t.samples = newGroups(t.episodes, t.recipe.Learning.Horizon, t.network.Inputs())
 }
 
 func (t *trainer) beginEpisodes() {
@@ -89,6 +100,7 @@ func (t *trainer) round() (played counts, learned ppo.Measures, err error) {
 		Clip: l.Clip.at(steps), Entropy: l.Entropy.at(steps), ValueWeight: l.ValueWeight.at(steps),
 	}, uint64(t.stream(shuffleStream)))
 	t.policy.Steps += int64(len(t.samples))
+	t.lineUp()
 	return played, learned, err
 }
 
