@@ -57,7 +57,8 @@ func TestAServerOutlivesTheReaderOfItsLog(t *testing.T) {
 		cmd := exec.Command("dugout", "serve", "--listen", "127.0.0.1:0", "--size", "1")
 		cmd.Stderr = writer
 		address := strings.TrimSpace(strings.TrimPrefix(kit.Must(startPiped(t, cmd).ReadString('\n'))(t), "Dugout is at"))
-		response := kit.Must(http.Post(address+"/v1/lobbies", "application/json", strings.NewReader(`{"size": 1}`)))(t)
+		response, err := http.Post(address+"/v1/lobbies", "application/json", strings.NewReader(`{"size": 1}`))
+		kit.OK(t, err)
 		kit.OK(t, response.Body.Close())
 		kit.Equal(t, "the status", response.StatusCode, http.StatusCreated)
 		kit.OK(t, cmd.Process.Signal(syscall.SIGTERM))

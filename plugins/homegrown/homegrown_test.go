@@ -63,7 +63,7 @@ func TestBothSidesAndBothWingsPlayAlike(t *testing.T) {
 func TestEveryInputIsWrittenAndFinite(t *testing.T) {
 	rand := game.Rand(1)
 	for i := range 200 {
-		policy := &Policy{Abilities: []string{"freeze", "custom:magnet", "dash"}[:i%4]}
+		policy := &Policy{Abilities: []string{"freeze", "magnet", "dash"}[:i%4]}
 		state := randomState(&rand, 1+rand.IntN(4), rand.IntN(5))
 		if i < 4 { // everything in one place
 			state = game.State{CarCount: 3}
@@ -78,7 +78,7 @@ func TestEveryInputIsWrittenAndFinite(t *testing.T) {
 
 func TestAbilitiesAreFoundInAnySlot(t *testing.T) {
 	policy := Untrained([]int{4}, 1)
-	policy.AddAbilities([]string{"grapple", "custom:magnet", "freeze"})
+	policy.AddAbilities([]string{"grapple", "magnet", "freeze"})
 	kit.Equal(t, "the trigger stage", newBot(t, policy).Info().Stages.Has(brain.Triggers), false)
 	state := game.State{CarCount: 1, Abilities: [game.MaxAbilities]game.Ability{{Kind: game.Dash}, {Kind: game.Freeze}, {Kind: game.CustomAbility}}}
 	state.Cars[0].Cooldowns[2] = 1

@@ -43,16 +43,22 @@ func addLadderBrainFlag(cmd *cobra.Command, settings *config.Ladder) {
 	cmd.Flags().Var(&settings.Brain, "brain", "the `spec` of the tiers' brain (default nexto if it is installed, else homegrown)")
 }
 
-// openTiers returns a catalog whose tiers are as the settings say. The caller closes it.
+// openTiers returns a catalog whose tiers are as the settings say. The caller closes it, unless there is an error.
 func openTiers(cmd *cobra.Command, settings config.Play) (*catalog.Catalog, tiers, error) {
 	brains := newCatalog(catalog.Options{Ladder: settings.Ladder.Table(), LadderBrain: settings.Ladder.Spec(), Log: newLog(cmd, slog.LevelWarn)})
 	spec, betas, err := brains.Tiers("")
-	return brains, tiers{spec, betas}, cmp.Or(err, settings.Check(brains.Check))
+	if err := cmp.Or(err, settings.Check(brains.Check)); err != nil {
+		brains.Close()
+		return nil, tiers{}, err
+	}
+	return brains, tiers{spec, betas}, nil
 }
 
 func findTiers(cmd *cobra.Command, settings config.Play) (tiers, error) {
 	brains, found, err := openTiers(cmd, settings)
-	brains.Close()
+	if err == nil {
+		brains.Close()
+	}
 	return found, err
 }
 
@@ -143,10 +149,10 @@ func newLadderCalibrateCommand() *cobra.Command {
 		Long: "Play each tier against the one above it, and adjust its β until the ratings' 73% holds.\nThe result is a [ladder] table for play's or serve's settings.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			brains, found, err := openTiers(cmd, settings)
-			defer brains.Close()
 			if err != nil {
 				return err
 			}
+			defer brains.Close()
 			if settings.Size[0] != settings.Size[1] {
 				return fmt.Errorf("a size of %s: tiers are calibrated between even teams", &settings.Size)
 			}

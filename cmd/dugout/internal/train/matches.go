@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/dugout-bots/dugout/abilities"
 	"github.com/dugout-bots/dugout/cmd/dugout/internal/train/ppo"
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/plugins/homegrown"
@@ -56,7 +55,7 @@ type fixture struct {
 
 // playMatches plays real matches, with every stage, for the given minutes of 1v1
 // against each opponent. Only Dugout's own brains take part.
-func (t *trainer) playMatches(ctx context.Context, best *homegrown.Policy, custom []abilities.Ability, minutes float64) (scores Scores, err error) {
+func (t *trainer) playMatches(ctx context.Context, best *homegrown.Policy, minutes float64) (scores Scores, err error) {
 	var fixtures []fixture
 	seeds := t.stream(matchesStream)
 	add := func(total *Goals, opponent brain.Module, size int, minutes float64) {
@@ -64,7 +63,7 @@ func (t *trainer) playMatches(ctx context.Context, best *homegrown.Policy, custo
 		matches := 2 * int(math.Ceil(minutes/2/longestMinutes))
 		for i := range matches {
 			fixtures = append(fixtures, fixture{total, opponent, game.Team(i % 2), match.Setup{
-				Seed: seeds.Uint64(), Sizes: [2]int{size, size}, Abilities: t.recipe.Abilities, Custom: custom,
+				Seed: seeds.Uint64(), Sizes: [2]int{size, size}, Abilities: t.recipe.Abilities,
 				Rules: match.Rules{LengthTicks: 1 + int64(minutes*60*game.TickHz)/int64(matches)},
 			}})
 		}

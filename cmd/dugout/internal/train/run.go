@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dugout-bots/dugout/abilities"
 	"github.com/dugout-bots/dugout/plugins/homegrown"
 )
 
@@ -15,8 +14,7 @@ type Options struct {
 	Out        string
 	RecipeFile string   // changes to the recipe: the default one, or that of From or of the run in Out
 	Abilities  []string // unless nil, in place of the recipe's
-	Custom     []abilities.Ability
-	From       []byte // the file of the policy to start from
+	From       []byte   // the file of the policy to start from
 	Seed       *uint64
 	Workers    int
 
@@ -161,7 +159,7 @@ func (r *Run) judge(ctx context.Context) error {
 		return err
 	}
 	minutes := matches.Minutes * min(float64(r.Steps()-c.MatchSteps)/float64(matches.EverySteps), 1)
-	scores, err := r.trainer.playMatches(ctx, best, r.options.Custom, minutes)
+	scores, err := r.trainer.playMatches(ctx, best, minutes)
 	if ctx.Err() != nil {
 		return nil // cut-off matches count for nothing
 	}

@@ -49,6 +49,12 @@ func contents(t *testing.T, dir string) (all string) {
 // rocket is a game's own ability.
 type rocket struct{}
 
+func init() {
+	if err := abilities.Register(rocket{}); err != nil {
+		panic(err)
+	}
+}
+
 func (rocket) Name() string { return "rocket" }
 func (rocket) Settings() abilities.Settings {
 	return abilities.Settings{Range: 1, Strength: game.CarMaxSpeed, Duration: 0.5, Cooldown: 1}
@@ -60,8 +66,7 @@ func (rocket) Continue(use *abilities.Use) bool {
 }
 
 func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
-	unbroken := options(t, tiny+"abilities.enabled = ['grapple']", 1600)
-	unbroken.Custom = []abilities.Ability{rocket{}}
+	unbroken := options(t, tiny+"abilities.enabled = ['grapple', 'rocket']", 1600)
 	kit.Must(train(t.Context(), unbroken))(t)
 
 	broken := unbroken
@@ -114,7 +119,7 @@ func TestItLearnsToDriveAtTheBall(t *testing.T) {
 func TestItLearnsWhetherAGamesOwnAbilityPays(t *testing.T) {
 	firings := func(speedReward string) float64 {
 		o := options(t, alone+"approach = 0\nspeed = "+speedReward, 40_000)
-		o.Custom = []abilities.Ability{rocket{}}
+		o.Abilities = []string{"rocket"}
 		kit.Must(train(t.Context(), o))(t)
 		rows := rowsOf(t, o.Out)
 		return rows[len(rows)-1].FiringsPerMinute
@@ -142,7 +147,7 @@ func TestFromGoesOnWithTheBrainsRecipeAndSteps(t *testing.T) {
 func TestMatchesAreAgainstTheOpponentsThatTheyName(t *testing.T) {
 	run := kit.Must(Open(options(t, tiny, 1)))(t)
 	defer run.Close()
-	scores := kit.Must(run.trainer.playMatches(t.Context(), kit.Must(homegrown.Decode(homegrown.Shipped()))(t), nil, 4))(t)
+	scores := kit.Must(run.trainer.playMatches(t.Context(), kit.Must(homegrown.Decode(homegrown.Shipped()))(t), 4))(t)
 	for name, goals := range map[string]Goals{"scripted": scores.Scripted1v1, "the shipped brain": scores.Best1v1} {
 		kit.Within(t, "an untrained policy's goal difference against "+name, goals.For-goals.Against, -100, -6)
 	}

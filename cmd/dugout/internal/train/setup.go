@@ -55,7 +55,7 @@ func (o *Options) begin() (*trainer, *checkpoint, error) {
 	if policy == nil {
 		policy = homegrown.Untrained(recipe.Network.Hidden, game.Rand(seed).Fork(weightsStream))
 	}
-	if names := abilityNames(recipe.Abilities, o.Custom); len(policy.Abilities) == 0 && len(names) > 0 {
+	if names := recipe.Abilities.Slots(); len(policy.Abilities) == 0 && len(names) > 0 {
 		policy.AddAbilities(names)
 	}
 	policy.Seed = seed
@@ -109,7 +109,7 @@ func (o *Options) newTrainer(recipe Recipe, policy *homegrown.Policy, whose stri
 	if !slices.Equal(hidden, recipe.Network.Hidden) {
 		return nil, fmt.Errorf("%s has another shape: its network.hidden is %v, and the recipe's is %v", whose, hidden, recipe.Network.Hidden)
 	}
-	if names := abilityNames(recipe.Abilities, o.Custom); !slices.Equal(names, policy.Abilities) {
+	if names := recipe.Abilities.Slots(); !slices.Equal(names, policy.Abilities) {
 		return nil, fmt.Errorf("%s has the abilities %v, not %v: to change them, start a new run --from a brain that has none", whose, policy.Abilities, names)
 	}
 	var err error
@@ -117,5 +117,5 @@ func (o *Options) newTrainer(recipe Recipe, policy *homegrown.Policy, whose stri
 	if err != nil {
 		return nil, err
 	}
-	return newTrainer(recipe, policy, o.Custom, o.Workers)
+	return newTrainer(recipe, policy, o.Workers)
 }

@@ -32,8 +32,8 @@ type trainer struct {
 	samples  []ppo.Sample
 }
 
-func newTrainer(recipe Recipe, policy *homegrown.Policy, custom []abilities.Ability, workers int) (*trainer, error) {
-	system, err := abilities.New(recipe.Abilities, custom...)
+func newTrainer(recipe Recipe, policy *homegrown.Policy, workers int) (*trainer, error) {
+	system, err := abilities.New(recipe.Abilities)
 	if err != nil {
 		return nil, err
 	}
@@ -62,22 +62,6 @@ func (t *trainer) beginEpisodes() {
 	for i, e := range t.episodes {
 		e.begin(t.stream(episodesStream).Fork(uint64(i)))
 	}
-}
-
-// abilityNames lists a run's abilities in the order of their slots.
-func abilityNames(config abilities.Config, custom []abilities.Ability) (names []string) {
-	for _, name := range config.Slots() {
-		builtIn := slices.ContainsFunc([]game.AbilityKind{game.Grapple, game.Freeze, game.Dash, game.Punch}, func(kind game.AbilityKind) bool { return kind.String() == name })
-		if !builtIn {
-			name = game.CustomAbility.String() + ":" + name
-		}
-		names = append(names, name)
-	}
-	for _, ability := range custom {
-		// The prefix tells a game's own "dash" from the built-in one.
-		names = append(names, game.CustomAbility.String()+":"+ability.Name())
-	}
-	return names
 }
 
 // stream returns randomness that depends only on the seed, the label and the steps so far.
