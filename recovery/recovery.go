@@ -1,5 +1,7 @@
 // Package recovery gets a car out of situations that its driver was not
 // trained for: thrown by an ability, lying on its roof, or stuck.
+//
+// It is the lower level: a game should start with plugins/bots.
 package recovery
 
 import "github.com/dugout-bots/dugout/runtime/game"

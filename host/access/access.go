@@ -1,4 +1,6 @@
 // Package access is the rules that Dugout's listeners share.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package access
 
 import (

@@ -3,6 +3,8 @@
 //
 // It has no clock, does no I/O, allocates nothing in a tick, and gives the same
 // bits on every CPU.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package arena
 
 import (

@@ -1,4 +1,6 @@
 // Package config is the settings of play, certify and serve, and their TOML files.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package config
 
 import (

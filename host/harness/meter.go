@@ -1,5 +1,7 @@
 // Package harness turns "the bots feel broken" into numbers: it measures the
 // style and quality of play, and judges them against limits.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package harness
 
 import (

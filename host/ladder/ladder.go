@@ -1,5 +1,7 @@
 // Package ladder is nine strengths of bot, with ratings on the players' scale,
 // and the choice of one for a player.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package ladder
 
 import (

@@ -1,5 +1,7 @@
 // Package lobby hosts matches in real time on one clock, seats people in them,
 // and gives a bot the car of anyone who leaves.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package lobby
 
 import (

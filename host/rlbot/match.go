@@ -1,5 +1,7 @@
 // Package rlbot is an RLBot v5 server, so that the community's bots play in
 // Dugout unchanged: in real time, or headless in lockstep.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package rlbot
 
 import (

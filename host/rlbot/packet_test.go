@@ -97,10 +97,10 @@ func (s *stepped) shoot(sign float32) {
 func phaseOf(packet table) byte { return packet.child(3).enum(4) }
 
 // phasesOf returns each phase in turn, and how long it lasted.
-func phasesOf(packets []table) (phases []byte, ticks []int) {
+func phasesOf(packets []table) (phases, ticks []int) {
 	for i, packet := range packets {
 		if i == 0 || phaseOf(packet) != phaseOf(packets[i-1]) {
-			phases, ticks = append(phases, phaseOf(packet)), append(ticks, 0)
+			phases, ticks = append(phases, int(phaseOf(packet))), append(ticks, 0)
 		}
 		ticks[len(ticks)-1]++
 	}

@@ -1,4 +1,6 @@
 // Package series plays a number of matches, several at once, and reports on them.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package series
 
 import (

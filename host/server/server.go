@@ -1,4 +1,6 @@
 // Package server is the HTTP API and the browser view.
+//
+// It is the lower level: a game should start with cmd/dugout/cli.
 package server
 
 import (

@@ -1,5 +1,7 @@
 // Package mlp plays policies that are plain multilayer networks: Element,
 // Immortal, Karma, and a user's own from RLGym or GigaLearn.
+//
+// It is the lower level: a game should start with plugins/bots.
 package mlp
 
 import (

@@ -1,4 +1,6 @@
 // Package scripted is the default brain and the fallback. It needs no files.
+//
+// It is the lower level: a game should start with plugins/bots.
 package scripted
 
 import (

@@ -1,5 +1,7 @@
 // Package family starts processes so that none of them, nor their children,
 // outlives its owner.
+//
+// It is the lower level: a game should start with plugins/bots.
 package family
 
 import (

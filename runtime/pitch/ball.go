@@ -14,7 +14,8 @@ const (
 	BallDrag       = 0.99974620547                                  // 0.97 a second, per tick
 
 	// Against the pitch.
-	BallFriction, BallRestitution = 0.35, 0.6
+	BallFriction    = 0.35
+	BallRestitution = 0.6
 )
 
 // Ball is a ball that no car touches, in shape's unit of length. One that is exactly still

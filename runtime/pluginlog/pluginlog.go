@@ -1,4 +1,6 @@
 // Package pluginlog carries a plugin's output into the host's log, within bounds.
+//
+// It is the lower level: a game should start with plugins/bots.
 package pluginlog
 
 import (

@@ -3,6 +3,8 @@
 //
 // The loop only copies timestamps and adds to counters. Spans are built
 // afterwards, on another goroutine, and only for the frames that are kept.
+//
+// It is the lower level: a game should start with plugins/bots.
 package telemetry
 
 import (

@@ -1,5 +1,7 @@
 // Package text reads what people write: files however they were saved, and
 // names however they were misspelt.
+//
+// It is the lower level: a game should start with plugins/bots.
 package text
 
 import (

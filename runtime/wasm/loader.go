@@ -3,6 +3,8 @@
 // A guest has no files, network, environment or real clock. Its memory and call
 // depth are capped, and it runs on fuel, so a runaway stops at the same point on
 // every machine.
+//
+// It is the lower level: a game should start with plugins/bots.
 package wasm
 
 import (

@@ -149,7 +149,8 @@ type failureShelf struct {
 }
 
 func (s *failureShelf) open() error {
-	if s.all = s.dir != ""; s.all {
+	s.all = s.dir != ""
+	if s.all {
 		return os.MkdirAll(s.dir, 0o777)
 	}
 	return nil

@@ -36,9 +36,9 @@ func compact(room terms, input []float32, stride int) int {
 	room = room.first(Padded(len(input))) // the kernels write whole vectors
 	switch active {
 	case avx512:
-		return compactAVX512(&room.offsets[0], &room.values[0], &input[0], len(input), stride)
+		return compactAVX512(&room.offsets[0], &room.values[0], &input[0], len(input), int32(stride))
 	case avx2:
-		return compactAVX2(&room.offsets[0], &room.values[0], &input[0], len(input), stride, &packings)
+		return compactAVX2(&room.offsets[0], &room.values[0], &input[0], len(input), int32(stride), &packings)
 	default:
 		return compactGo(room, input, stride)
 	}

@@ -35,10 +35,10 @@ func fourDotsAVX512(out *[4]float32, queries *[4][128]float32, rows *[128]float3
 func softmaxAVX512(scores *[4]float32, scales *float32, count int, constants *[12]float32)
 
 //go:noescape
-func compactAVX2(offsets *uint32, values *float32, input *float32, length int, stride int, packings *[256][8]uint8) int
+func compactAVX2(offsets *uint32, values *float32, input *float32, length int, stride int32, packings *[256][8]uint8) int
 
 //go:noescape
-func compactAVX512(offsets *uint32, values *float32, input *float32, length int, stride int) int
+func compactAVX512(offsets *uint32, values *float32, input *float32, length int, stride int32) int
 
 //go:noescape
 func inverseDeviationsAVX2(out *float32, rows *[128]float32, count int, epsilon float32)

@@ -2939,7 +2939,7 @@ test124:
 	VZEROUPPER
 	RET
 
-// func compactAVX2(offsets *uint32, values *float32, input *float32, length int, stride int, packings *[256][8]uint8) int
+// func compactAVX2(offsets *uint32, values *float32, input *float32, length int, stride int32, packings *[256][8]uint8) int
 // Requires: AVX, AVX2, POPCNT
 TEXT ·compactAVX2(SB), NOSPLIT, $0-56
 	MOVQ         offsets+0(FP), AX
@@ -2995,7 +2995,7 @@ DATA laneNumbers<>+56(SB)/4, $0x0000000e
 DATA laneNumbers<>+60(SB)/4, $0x0000000f
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
 
-// func compactAVX512(offsets *uint32, values *float32, input *float32, length int, stride int) int
+// func compactAVX512(offsets *uint32, values *float32, input *float32, length int, stride int32) int
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·compactAVX512(SB), NOSPLIT, $0-48
 	MOVQ         offsets+0(FP), AX

@@ -1,5 +1,7 @@
 // Package wire is the one format in which every plugin is asked and answers.
 // docs/wire-format.md gives the layout; a published version never changes.
+//
+// It is the lower level: a game should start with plugins/bots.
 package wire
 
 import (

@@ -26,14 +26,14 @@ func TestASlowValueHoldsUpNoOther(t *testing.T) {
 	var users sync.WaitGroup
 	var made atomic.Int32
 	reached, proceed, handles := make(chan struct{}), make(chan struct{}), make(chan shared.Handle[io.Closer], 1)
-	pause := func() error {
+	pause := closer(func() error {
 		reached <- struct{}{}
 		<-proceed
 		return nil
-	}
+	})
 	slow := func() (io.Closer, error) {
 		made.Add(1)
-		return closer(pause), pause()
+		return pause, pause()
 	}
 	useAnotherMeanwhile := func() {
 		<-reached

@@ -135,7 +135,7 @@ func Contains(p vec) bool {
 
 // Confine returns the last point in free space on the way from inside to p.
 // Contacts alone cannot promise that: a pinch can squeeze a body through a wall.
-func Confine(inside, p vec) vec {
+func Confine(inside, p game.Vec3) game.Vec3 {
 	if Contains(p) {
 		return p
 	}

@@ -1,4 +1,6 @@
 // Package statejson is the JSON form of a state in physics traces and golden lines.
+//
+// It is the lower level: a game should start with plugins/bots.
 package statejson
 
 import (

@@ -1,5 +1,7 @@
 // Package tomlfile reads TOML files that people wrote, and reports each mistake
 // with its file and line.
+//
+// It is the lower level: a game should start with plugins/bots.
 package tomlfile
 
 import (

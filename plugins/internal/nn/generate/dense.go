@@ -82,7 +82,7 @@ func (s instructionSet) multiply() {
 }
 
 func compactAVX2() {
-	begin("compactAVX2", "func(offsets *uint32, values, input *float32, length, stride int, packings *[256][8]uint8) int")
+	begin("compactAVX2", "func(offsets *uint32, values, input *float32, length int, stride int32, packings *[256][8]uint8) int")
 	offsets, values, input, packings := pointer("offsets"), pointer("values"), pointer("input"), pointer("packings")
 	stride, base, advance, nothing, count := avx2.broadcast(argument("stride")), avx2.zero(), asm.YMM(), avx2.zero(), asm.GP64()
 	asm.VPSLLD(op.U8(3), stride, advance)
@@ -112,7 +112,7 @@ func compactAVX512() {
 	for lane := range avx512.lanes {
 		asm.DATA(lane*floatBytes, op.U32(lane))
 	}
-	begin("compactAVX512", "func(offsets *uint32, values, input *float32, length, stride int) int")
+	begin("compactAVX512", "func(offsets *uint32, values, input *float32, length int, stride int32) int")
 	offsets, values, input, length := pointer("offsets"), pointer("values"), pointer("input"), integer("length")
 	stride, starts, advance, nothing, count := avx512.broadcast(argument("stride")), asm.ZMM(), asm.ZMM(), avx512.zero(), asm.GP64()
 	asm.VPMULLD(laneNumbers, stride, starts)
