@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/dugout-bots/dugout/plugins/models"
 	"github.com/dugout-bots/dugout/plugins/specs"
 	"github.com/dugout-bots/dugout/runtime/brain"
 )
@@ -33,12 +34,34 @@ func (c *Catalog) Confine(written string) (brain.Spec, error) {
 		return spec, err
 	}
 	if weights := spec.Options["weights"]; weights != "" {
-		spec.Options["weights"], err = c.weights.resolve(weights)
+		spec.Options["weights"], err = c.confineWeights(weights)
 	}
 	if err != nil {
 		return spec, err
 	}
 	return spec, c.Check(spec)
+}
+
+// confineWeights resolves weights, whose settings may not lead out of the folders either.
+func (c *Catalog) confineWeights(name string) (string, error) {
+	path, err := c.weights.resolve(name)
+	if err != nil || c.weights.isSeated(name) {
+		return path, err
+	}
+	return path, c.weights.checkSettings(path)
+}
+
+// checkSettings returns an error if the settings of the weights at path name a file that is not in the folders.
+func (n *publicNames) checkSettings(path string) error {
+	for _, named := range models.NamedFiles(path) {
+		_, err := inside(n.shorten(named), n.folders)
+		if IsHostFault(err) {
+			return err
+		} else if err != nil { // whose text may hold a path of the server
+			return fmt.Errorf("the settings of the weights name %q, which is missing or outside the server's folders", filepath.Base(named))
+		}
+	}
+	return nil
 }
 
 // inside returns the path of name in the first folder that has it. No absolute

@@ -48,13 +48,25 @@ func (n *publicNames) resolve(name string) (string, error) {
 	return path, err
 }
 
+// isSeated reports whether the operator's own settings have used a name.
+func (n *publicNames) isSeated(name string) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.seated[name] != ""
+}
+
 // publish returns a name that resolves to the file at path.
 func (n *publicNames) publish(path string) string {
 	name := n.shorten(path)
 	found, err := n.resolve(name)
 	switch {
-	case err == nil && sameFile(found, path), IsHostFault(err):
+	case IsHostFault(err):
 		return name
+	case err == nil && sameFile(found, path):
+		if n.checkSettings(path) == nil {
+			return name
+		}
+		// Its settings lead outside the folders, which only the operator can have allowed.
 	case err == nil: // the name is another file's
 		name, _ = filepath.Abs(path)
 	}

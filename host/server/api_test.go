@@ -135,7 +135,10 @@ func TestFilesComeOnlyFromTheConfiguredFolders(t *testing.T) {
 	for _, spec := range []string{outside, inside, climbing, "link.wasm", "out/outside.wasm", "nexto:weights=" + outside, "nexto:weights=out", "inside.wasm:weights=" + climbing} {
 		s.expect(400, "outside", "PUT /v1/lobbies/1/seats/0", fmt.Sprintf(`{"brain": %q}`, spec))
 	}
-	s.expect(400, "weights", "PUT /v1/lobbies/1/seats/0", `{"brain": "mlp:weights=policy.toml"}`)
+	s.expect(400, "outside", "PUT /v1/lobbies/1/seats/0", `{"brain": "mlp:weights=policy.toml"}`)
+	kit.Write(t, s.plugins, "w.pt", kit.MLP(1, 107, 90))
+	kit.Write(t, s.plugins, "within.toml", "weights = 'w.pt'")
+	s.expect(200, "within.toml", "PUT /v1/lobbies/1/seats/0", `{"brain": "mlp:weights=within.toml"}`)
 	s.expect(200, `"brain":"./inside.wasm"`, "PUT /v1/lobbies/1/seats/0", `{"brain": "inside.wasm"}`)
 }
 

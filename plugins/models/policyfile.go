@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dugout-bots/dugout/plugins/internal/perceptron"
@@ -39,6 +40,17 @@ func findPolicyFile(path string) (described policyFile, files []stamp, err error
 	}
 	described.Weights = path
 	return described, files, err
+}
+
+// NamedFiles returns the files that the settings of an MLP's weights name, for a host
+// that confines what it reads. Settings that cannot be read name none, and do not load.
+func NamedFiles(weights string) []string {
+	described, _, err := findPolicyFile(weights)
+	if err != nil {
+		return nil
+	}
+	named := []string{described.Weights, described.SharedHead, described.Statistics}
+	return slices.DeleteFunc(named, func(path string) bool { return path == "" || path == noFile || path == weights })
 }
 
 // readPolicyFile returns checked settings, whose paths no longer depend on the file's folder.
