@@ -81,7 +81,8 @@ func TestSettingsSwapsAndStatus(t *testing.T) {
 	session := drive.NewSession(drive.Options{Catalog: newCatalog(t), Defaults: drive.DefaultSettings()})
 	defer session.Close()
 	kit.Equal(t, "a state comes too soon", strings.Contains(ask(t, session, goodLine(0)).Error, "settings"), true)
-	for settings, seats := range map[string]int{`{}`: 6, `{"blue":"scripted,player"}`: 5, `{"blue":["player"],"size":"2v1"}`: 3, `{"orange":[]}`: 3} {
+	kit.Equal(t, "seats by default", len(ask(t, session, `{}`).Seats), 6)
+	for settings, seats := range map[string]int{`{"blue":"scripted,player"}`: 5, `{"blue":["player"],"size":"2v1"}`: 3, `{"orange":[]}`: 3} {
 		kit.Equal(t, "seats of "+settings, len(ask(t, session, settings).Seats), seats)
 	}
 	kit.Equal(t, "the first seat", ask(t, session, `{"blue":["Player"],"orange":["scripted"]}`).Seats[0].Brain, "player")
