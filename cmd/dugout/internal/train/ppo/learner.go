@@ -67,10 +67,11 @@ func (l *Learner) Remember(m Memory) bool {
 func (l *Learner) Each(jobs int, do func(job int, pass *Pass)) {
 	var taken atomic.Int64
 	var workers sync.WaitGroup
-	for _, shard := range l.shards[:min(jobs, len(l.shards))] {
+	for worker := range min(jobs, len(l.shards)) {
+		pass := l.shards[worker].pass // and no more of the shard: a job may already be writing its sums
 		workers.Go(func() {
 			for job := int(taken.Add(1)) - 1; job < jobs; job = int(taken.Add(1)) - 1 {
-				do(job, shard.pass)
+				do(job, pass)
 			}
 		})
 	}
