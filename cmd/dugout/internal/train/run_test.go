@@ -91,6 +91,17 @@ func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 	kit.Equal(t, "the same weights from another seed", layers(other) == layers(unbroken), false)
 }
 
+func TestEpisodesGoOnOnlyInTheSameGame(t *testing.T) {
+	o := options(t, tiny, 160)
+	kit.Must(train(t.Context(), o))(t)
+	for change, goOn := range map[string]bool{tiny: true, "learning.rate = 0.001": true, "play.episode_seconds = 40": false} {
+		o.RecipeFile = kit.Write(t, t.TempDir(), "r.toml", change)
+		run := kit.Must(Open(o))(t)
+		kit.Equal(t, "an episode goes on after "+change, len(run.trainer.episodes[0].Choices) > 0, goOn)
+		run.Close()
+	}
+}
+
 func rowsOf(t *testing.T, dir string) []Row {
 	return kit.Must(decodeCheckpoint([]byte(read(t, dir, checkpointFile))))(t).Rows
 }
