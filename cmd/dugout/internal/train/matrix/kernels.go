@@ -16,6 +16,8 @@ type kernelSet struct {
 	tileCols int
 	multiply func(strip)
 	gate     func(values, by []float32)
+	// sparse skips the zeros of a. It is nil where that would be no faster.
+	sparse func(c Matrix, a factor, b Matrix, add bool)
 }
 
 var plainGo = kernelSet{name: "go", tileCols: 4, multiply: multiplyGo, gate: gateGo}

@@ -26,9 +26,12 @@ type Matrix struct {
 func New(rows, cols int) Matrix {
 	// An odd number of cache lines to a row spreads a column over every set of the cache.
 	stride := padded(cols) + lineFloats
-	room := make([]float32, rows*stride+lineFloats)
-	skip := -int(uintptr(unsafe.Pointer(&room[0]))/floatBytes) & (lineFloats - 1)
-	return Matrix{Rows: rows, Cols: cols, stride: stride, data: room[skip:][:rows*stride]}
+	return Matrix{Rows: rows, Cols: cols, stride: stride, data: lineAligned(make([]float32, rows*stride+lineFloats))[:rows*stride]}
+}
+
+// lineAligned returns room from its first whole cache line on.
+func lineAligned(room []float32) []float32 {
+	return room[-int(uintptr(unsafe.Pointer(&room[0]))/floatBytes)&(lineFloats-1):]
 }
 
 func padded(cols int) int { return (cols + widestTile - 1) / widestTile * widestTile }
@@ -64,6 +67,35 @@ func (m Matrix) AddTransposedProduct(a, b Matrix) {
 	m.multiply(factor{a.data, a.Cols, a.Rows, 1, a.stride}, b, true)
 }
 
+// SetGram sets m to aᵀ × a. That is symmetric, so it works out little more than half.
+func (m Matrix) SetGram(a Matrix) {
+	for col := 0; col < m.Cols; col += widestTile {
+		end := min(col+widestTile, m.Cols)
+		m.Corner(end, end).from(col).multiply(factor{a.data, end, a.Rows, 1, a.stride}, a.Corner(a.Rows, end).from(col), false)
+		for i := col; i < end; i++ {
+			row := m.Row(i)[:col]
+			for j := range row {
+				row[j] = m.data[j*m.stride+i]
+			}
+		}
+	}
+}
+
+// from returns a view without the columns before col.
+func (m Matrix) from(col int) Matrix {
+	return Matrix{Rows: m.Rows, Cols: m.Cols - col, stride: m.stride, data: m.data[col:]}
+}
+
+// SetSparseProduct is SetProduct for an a of many zeros, as a ReLU leaves.
+func (m Matrix) SetSparseProduct(a, b Matrix) {
+	m.multiplySparse(factor{a.data, a.Rows, a.Cols, a.stride, 1}, b, false)
+}
+
+// AddSparseTransposedProduct is AddTransposedProduct for an a of many zeros.
+func (m Matrix) AddSparseTransposedProduct(a, b Matrix) {
+	m.multiplySparse(factor{a.data, a.Cols, a.Rows, 1, a.stride}, b, true)
+}
+
 // Gate zeroes each number of m whose twin in by is zero or negative. m.Gate(m) is a ReLU.
 func (m Matrix) Gate(by Matrix) {
 	for i := range m.Rows {
@@ -78,10 +110,23 @@ type factor struct {
 	rowStep, colStep int
 }
 
-func (m Matrix) multiply(a factor, b Matrix, add bool) {
+func (m Matrix) mustFit(a factor, b Matrix) {
 	if a.rows != m.Rows || a.cols != b.Rows || b.Cols != m.Cols {
 		panic("matrix: the shapes of a product do not fit")
 	}
+}
+
+func (m Matrix) multiplySparse(a factor, b Matrix, add bool) {
+	if kernels.sparse == nil {
+		m.multiply(a, b, add)
+		return
+	}
+	m.mustFit(a, b)
+	kernels.sparse(m, a, b, add)
+}
+
+func (m Matrix) multiply(a factor, b Matrix, add bool) {
+	m.mustFit(a, b)
 	panels := (a.cols*kernels.tileCols + panelFloats - 1) / panelFloats
 	for panel := range panels {
 		from, to := a.cols*panel/panels, a.cols*(panel+1)/panels

@@ -2,6 +2,7 @@ package matrix
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -27,13 +28,22 @@ func eachSet(run func(name string)) {
 func TestProductsAgreeWithTheirDefinition(t *testing.T) {
 	eachSet(func(name string) {
 		rand := game.Rand(1)
-		for range 30 {
+		for round := range 30 {
 			rows, depth, cols := 1+rand.IntN(20), 1+rand.IntN(400), 1+rand.IntN(140)
+			if round < 2 {
+				rows = 330 // more than a block
+			}
 			a, b, c := random(rows, depth, &rand), random(depth, cols, &rand), random(rows, cols, &rand)
+			a.Gate(a)
 			turned := New(depth, rows)
 			turned.SetTransposed(a)
-			c.SetProduct(a, b)
-			c.AddTransposedProduct(turned, b)
+			if round%2 == 0 {
+				c.SetProduct(a, b)
+				c.AddTransposedProduct(turned, b)
+			} else {
+				c.SetSparseProduct(a, b)
+				c.AddSparseTransposedProduct(turned, b)
+			}
 			for i := range rows {
 				for j, got := range c.Row(i) {
 					want := 0.0
@@ -43,6 +53,22 @@ func TestProductsAgreeWithTheirDefinition(t *testing.T) {
 					if math.Abs(float64(got)-want) > 1e-3 {
 						t.Fatalf("%s, %d×%d×%d: [%d, %d] is %g, want %g", name, rows, depth, cols, i, j, got, want)
 					}
+				}
+			}
+		}
+	})
+}
+
+func TestAGramIsTheWholeProduct(t *testing.T) {
+	eachSet(func(name string) {
+		rand := game.Rand(2)
+		for _, size := range []int{1, 64, 150} {
+			a, got, want := random(90, size, &rand), random(size, size, &rand), New(size, size)
+			got.SetGram(a)
+			want.AddTransposedProduct(a, a)
+			for i := range size {
+				if !slices.Equal(got.Row(i), want.Row(i)) {
+					t.Fatalf("%s, %d columns: row %d is %v, want %v", name, size, i, got.Row(i), want.Row(i))
 				}
 			}
 		}
@@ -65,8 +91,11 @@ func BenchmarkProduct(b *testing.B) {
 	const size = 256
 	rand := game.Rand(1)
 	x, y, z := random(size, size, &rand), random(size, size, &rand), New(size, size)
+	x.Gate(x)
 	eachSet(func(name string) {
-		for form, multiply := range map[string]func(a, b Matrix){"plain": z.SetProduct, "transposed": z.AddTransposedProduct} {
+		for form, multiply := range map[string]func(a, b Matrix){
+			"plain": z.SetProduct, "transposed": z.AddTransposedProduct, "sparse": z.SetSparseProduct, "sparse-transposed": z.AddSparseTransposedProduct,
+		} {
 			b.Run(name+"/"+form, func(b *testing.B) {
 				for b.Loop() {
 					multiply(x, y)

@@ -24,3 +24,18 @@ func tile1AVX512(c *float32, a *float32, b *float32, cRowBytes int, aRowBytes in
 
 //go:noescape
 func gateAVX2(values *float32, by *float32, n int)
+
+// markRowsAVX2 sets a bit for each wanted number that is not zero, among the first 64 of each row.
+//
+//go:noescape
+func markRowsAVX2(marks *uint64, a *float32, aRowBytes int, rows int, wanted uint64)
+
+// markColumnsAVX2 sets a bit for each number that is not zero, down each column. It does sixteen columns at a time.
+//
+//go:noescape
+func markColumnsAVX2(marks *uint64, a *float32, aRowBytes int, columns int, depth int)
+
+// sparseStripAVX2 works out 64 columns of c from the marked numbers of a. The rows of b are 256 bytes apart.
+//
+//go:noescape
+func sparseStripAVX2(c *float32, a *float32, b *float32, marks *uint64, cRowBytes int, aRowBytes int, aColBytes int, rows int, add bool)

@@ -470,3 +470,183 @@ eight:
 	JG      eight
 	VZEROUPPER
 	RET
+
+// func markRowsAVX2(marks *uint64, a *float32, aRowBytes int, rows int, wanted uint64)
+// Requires: AVX
+TEXT ·markRowsAVX2(SB), NOSPLIT, $0-40
+	MOVQ   marks+0(FP), AX
+	MOVQ   a+8(FP), CX
+	MOVQ   aRowBytes+16(FP), DX
+	MOVQ   rows+24(FP), BX
+	MOVQ   wanted+32(FP), SI
+	VXORPS Y0, Y0, Y0
+
+row:
+	XORQ      DI, DI
+	VCMPPS    $0x04, (CX), Y0, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x00, R8
+	ORQ       R8, DI
+	VCMPPS    $0x04, 32(CX), Y0, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VCMPPS    $0x04, 64(CX), Y0, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VCMPPS    $0x04, 96(CX), Y0, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x18, R8
+	ORQ       R8, DI
+	VCMPPS    $0x04, 128(CX), Y0, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VCMPPS    $0x04, 160(CX), Y0, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x28, R8
+	ORQ       R8, DI
+	VCMPPS    $0x04, 192(CX), Y0, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x30, R8
+	ORQ       R8, DI
+	VCMPPS    $0x04, 224(CX), Y0, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x38, R8
+	ORQ       R8, DI
+	ANDQ      SI, DI
+	MOVQ      DI, (AX)
+	ADDQ      $0x08, AX
+	ADDQ      DX, CX
+	DECQ      BX
+	JNZ       row
+	VZEROUPPER
+	RET
+
+// func markColumnsAVX2(marks *uint64, a *float32, aRowBytes int, columns int, depth int)
+// Requires: AVX, AVX2
+TEXT ·markColumnsAVX2(SB), NOSPLIT, $0-40
+	MOVQ   marks+0(FP), AX
+	MOVQ   a+8(FP), CX
+	MOVQ   aRowBytes+16(FP), DX
+	MOVQ   columns+24(FP), BX
+	MOVQ   depth+32(FP), SI
+	VXORPS Y0, Y0, Y0
+	IMULQ  DX, SI
+
+sixteen:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	LEAQ   (CX)(SI*1), DI
+
+	// From the last row up, each doubles the marks and adds its own bit.
+row:
+	SUBQ      DX, DI
+	VCMPPS    $0x04, (DI), X0, X5
+	VPMOVSXDQ X5, Y5
+	VPADDQ    Y1, Y1, Y1
+	VPSUBQ    Y5, Y1, Y1
+	VCMPPS    $0x04, 16(DI), X0, X5
+	VPMOVSXDQ X5, Y5
+	VPADDQ    Y2, Y2, Y2
+	VPSUBQ    Y5, Y2, Y2
+	VCMPPS    $0x04, 32(DI), X0, X5
+	VPMOVSXDQ X5, Y5
+	VPADDQ    Y3, Y3, Y3
+	VPSUBQ    Y5, Y3, Y3
+	VCMPPS    $0x04, 48(DI), X0, X5
+	VPMOVSXDQ X5, Y5
+	VPADDQ    Y4, Y4, Y4
+	VPSUBQ    Y5, Y4, Y4
+	CMPQ      DI, CX
+	JNE       row
+	VMOVDQU   Y1, (AX)
+	VMOVDQU   Y2, 32(AX)
+	VMOVDQU   Y3, 64(AX)
+	VMOVDQU   Y4, 96(AX)
+	ADDQ      $0x00000080, AX
+	ADDQ      $0x40, CX
+	SUBQ      $0x10, BX
+	JG        sixteen
+	VZEROUPPER
+	RET
+
+// func sparseStripAVX2(c *float32, a *float32, b *float32, marks *uint64, cRowBytes int, aRowBytes int, aColBytes int, rows int, add bool)
+// Requires: AVX, BMI, FMA3, MMX+
+TEXT ·sparseStripAVX2(SB), NOSPLIT, $0-65
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ marks+24(FP), BX
+	MOVQ rows+56(FP), SI
+	MOVQ cRowBytes+32(FP), DI
+	MOVQ aRowBytes+40(FP), R8
+	MOVQ aColBytes+48(FP), R9
+	MOVB add+64(FP), R10
+
+row:
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       (BX), R11
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	TESTQ      R11, R11
+	JZ         summed
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R12
+	SHLQ         $0x08, R13
+	ADDQ         DX, R13
+	VBROADCASTSS (CX)(R12*1), Y8
+	VFMADD231PS  (R13), Y8, Y0
+	VFMADD231PS  32(R13), Y8, Y1
+	VFMADD231PS  64(R13), Y8, Y2
+	VFMADD231PS  96(R13), Y8, Y3
+	VFMADD231PS  128(R13), Y8, Y4
+	VFMADD231PS  160(R13), Y8, Y5
+	VFMADD231PS  192(R13), Y8, Y6
+	VFMADD231PS  224(R13), Y8, Y7
+	BLSRQ        R11, R11
+	JNZ          term
+
+summed:
+	TESTB  R10, R10
+	JZ     store
+	VADDPS (AX), Y0, Y0
+	VADDPS 32(AX), Y1, Y1
+	VADDPS 64(AX), Y2, Y2
+	VADDPS 96(AX), Y3, Y3
+	VADDPS 128(AX), Y4, Y4
+	VADDPS 160(AX), Y5, Y5
+	VADDPS 192(AX), Y6, Y6
+	VADDPS 224(AX), Y7, Y7
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	ADDQ    DI, AX
+	ADDQ    R8, CX
+	ADDQ    $0x08, BX
+	DECQ    SI
+	JNZ     row
+	VZEROUPPER
+	RET

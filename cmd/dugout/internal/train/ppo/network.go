@@ -98,7 +98,11 @@ func (p *Pass) Forward(rows int) {
 		for row := range rows {
 			in.Row(row)[in.Cols-1] = 1
 		}
-		out.SetProduct(in, weights)
+		if i == 0 {
+			out.SetProduct(in, weights)
+		} else {
+			out.SetSparseProduct(in, weights)
+		}
 		if i < len(p.network.weights)-1 {
 			out.Gate(out)
 		}
@@ -112,11 +116,13 @@ func (p *Pass) outputErrors(row int) []float32 { return p.errors[len(p.errors)-1
 func (p *Pass) backward(rows int, gradients []matrix.Matrix) {
 	for i := len(gradients) - 1; i >= 0; i-- {
 		in, errors := p.values[i].Corner(rows, gradients[i].Rows), p.errors[i].Corner(rows, gradients[i].Cols)
-		gradients[i].AddTransposedProduct(in, errors)
-		if i > 0 {
-			earlier := p.errors[i-1].Corner(rows, in.Cols-1)
-			earlier.SetProduct(errors, p.network.transposed[i])
-			earlier.Gate(in)
+		if i == 0 {
+			gradients[i].AddTransposedProduct(in, errors)
+			return
 		}
+		gradients[i].AddSparseTransposedProduct(in, errors)
+		earlier := p.errors[i-1].Corner(rows, in.Cols-1)
+		earlier.SetSparseProduct(errors, p.network.transposed[i])
+		earlier.Gate(in)
 	}
 }

@@ -111,9 +111,8 @@ func (o *orthogonaliser) run() {
 	// x becomes x(a + bG + cG²), where G = xᵀx. The coefficients are Muon's.
 	const rounds, a, b, c = 4, 3.4445, -4.7750, 2.0315
 	for range rounds {
-		o.gram.Clear()
-		o.gram.AddTransposedProduct(o.x, o.x)
-		o.polynomial.SetProduct(o.gram, o.gram)
+		o.gram.SetGram(o.x)
+		o.polynomial.SetGram(o.gram)
 		for row := range o.gram.Rows {
 			values := o.polynomial.Row(row)
 			for i, g := range o.gram.Row(row) {

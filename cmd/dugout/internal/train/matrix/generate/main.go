@@ -25,6 +25,9 @@ func main() {
 		}
 	}
 	gate()
+	markRows()
+	markColumns()
+	sparseStrip()
 	Generate()
 }
 
@@ -43,7 +46,6 @@ func tile(set vectors, rows int) {
 	TEXT(fmt.Sprintf("tile%d%s", rows, set.name), NOSPLIT,
 		"func(c, a, b *float32, cRowBytes, aRowBytes, aColBytes, bRowBytes, depth int, add bool)")
 	Pragma("noescape")
-	load := func(name string) reg.Register { return Load(Param(name), GP64()) }
 	c := rowAddresses(load("c"), load("cRowBytes"))
 	sums := make([]reg.VecVirtual, rows*set.across)
 	place := func(i int) Mem { return c[i/set.across].Offset(i % set.across * set.bytes) }
