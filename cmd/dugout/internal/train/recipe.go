@@ -51,6 +51,7 @@ type Recipe struct {
 		ValueWeight Schedule `toml:"value_weight"`
 	} `toml:"learning"`
 	Rewards map[string]Schedule `toml:"rewards"`
+	Firing  firingRecipe        `toml:"firing,omitempty"`
 	Matches struct {
 		EverySteps Count   `toml:"every_steps"`
 		Minutes    float64 `toml:"minutes"`
@@ -65,9 +66,20 @@ type playRecipe struct {
 	Starts         map[string]float64  `toml:"starts"`
 }
 
+// firingRecipe is how a brain learns abilities. Its schedules count from FromStep.
+type firingRecipe struct {
+	FromStep  int64    `toml:"from_step"`
+	Imitation Schedule `toml:"imitation"`
+	LeastRate Schedule `toml:"least_rate"`
+}
+
 // parseRecipe reads a whole recipe: the default, or one that a run or a policy has stored.
 func parseRecipe(written string) (Recipe, error) {
-	r := Recipe{Abilities: abilities.DefaultConfig()}
+	var defaults Recipe
+	if _, err := toml.Decode(DefaultRecipe, &defaults); err != nil {
+		return defaults, err
+	}
+	r := Recipe{Abilities: abilities.DefaultConfig(), Firing: defaults.Firing}
 	if _, err := toml.Decode(written, &r); err != nil {
 		return r, err
 	}
@@ -99,10 +111,14 @@ func (r *Recipe) apply(path string) error {
 }
 
 func (r *Recipe) encode() (string, error) {
+	used := *r
+	if len(r.Abilities.Enabled) == 0 {
+		used.Firing = firingRecipe{}
+	}
 	var written strings.Builder
 	encoder := toml.NewEncoder(&written)
 	encoder.Indent = ""
-	err := encoder.Encode(r)
+	err := encoder.Encode(used)
 	return written.String(), err
 }
 
@@ -113,7 +129,7 @@ type bound struct {
 	low, high float64
 }
 
-func one[N int | Count | float64](value N) []float64 { return []float64{float64(value)} }
+func one[N int | int64 | Count | float64](value N) []float64 { return []float64{float64(value)} }
 
 // check returns the first mistake, and its key.
 func (r *Recipe) check() (key []string, err error) {
@@ -135,6 +151,9 @@ func (r *Recipe) check() (key []string, err error) {
 		{"learning.lambda", l.Lambda.values(), 0, 1},
 		{"learning.entropy", l.Entropy.values(), 0, 10},
 		{"learning.value_weight", l.ValueWeight.values(), 0, 100},
+		{"firing.from_step", one(r.Firing.FromStep), 0, maxSteps},
+		{"firing.imitation", r.Firing.Imitation.values(), 0, 100},
+		{"firing.least_rate", r.Firing.LeastRate.values(), 0, 1},
 		{"matches.every_steps", one(r.Matches.EverySteps), 1, maxSteps},
 		{"matches.minutes", one(r.Matches.Minutes), 0, 10_000},
 	}

@@ -73,6 +73,7 @@ func (g *group) play(r *rollout, pass *ppo.Pass, rand game.Rand) {
 			var samples [game.MaxCars]*ppo.Sample
 			for seat := range e.teams {
 				samples[seat] = &g.samples[car*r.horizon+step]
+				samples[seat].Advice = e.system.Trigger(&e.state, seat) // a policy's abilities are in the order of the slots
 				samples[seat].Choose(pass.Output(car), &rand)
 				car++
 			}

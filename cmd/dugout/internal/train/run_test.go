@@ -127,16 +127,40 @@ func TestItLearnsToDriveAtTheBall(t *testing.T) {
 	kit.Within(t, "the last", rows[len(rows)-1].Reward, 0.15, 1)
 }
 
+// rocketFirings trains with the rocket, whose trigger rule never fires it, and returns the last round's firings a minute.
+func rocketFirings(t *testing.T, speedReward, imitation int) float64 {
+	o := options(t, fmt.Sprintf("%sapproach = 0\nspeed = %d\n[firing]\nimitation = %d", alone, speedReward, imitation), 40_000)
+	o.Abilities = []string{"rocket"}
+	kit.Must(train(t.Context(), o))(t)
+	rows := rowsOf(t, o.Out)
+	return rows[len(rows)-1].FiringsPerMinute
+}
+
 func TestItLearnsWhetherAGamesOwnAbilityPays(t *testing.T) {
-	firings := func(speedReward string) float64 {
-		o := options(t, alone+"approach = 0\nspeed = "+speedReward, 40_000)
-		o.Abilities = []string{"rocket"}
-		kit.Must(train(t.Context(), o))(t)
-		rows := rowsOf(t, o.Out)
-		return rows[len(rows)-1].FiringsPerMinute
-	}
-	kit.Within(t, "firings a minute when speed pays", firings("15"), 30, 70)
-	kit.Within(t, "and when it costs", firings("-15"), 0, 10)
+	kit.Within(t, "firings a minute when speed pays", rocketFirings(t, 15, 0), 30, 70)
+	kit.Within(t, "and when it costs", rocketFirings(t, -15, 0), 0, 10)
+}
+
+func TestItLearnsFromTheTriggerRulesFirst(t *testing.T) {
+	kit.Within(t, "firings a minute that pay, but are against the rule", rocketFirings(t, 15, 5), 0, 10)
+}
+
+func TestFiringSchedulesCountFromWhenAbilitiesCame(t *testing.T) {
+	o := options(t, "learning.rate = 0.002\nfiring = { imitation = [[0, 4], [2, 0]], least_rate = [[0, 0.004], [2, 0]] }", 1)
+	o.From = homegrown.Shipped()
+	plain, _, err := o.begin()
+	kit.OK(t, err)
+	kit.Equal(t, "the rate without abilities", plain.settings().Rate, 0.002)
+
+	o.Abilities = []string{"dash"}
+	able, _, err := o.begin()
+	kit.OK(t, err)
+	kit.Equal(t, "at first", [2]float32{able.settings().Imitation, able.settings().Rate}, [2]float32{4, 0.004})
+
+	able.policy.Steps += 1_500_000
+	later, _, err := (&Options{From: kit.Must(able.snapshot().Encode())(t), Workers: 1}).begin()
+	kit.OK(t, err)
+	kit.Equal(t, "in a later run", [2]float32{later.settings().Imitation, later.settings().Rate}, [2]float32{1, 0.002})
 }
 
 func TestFromGoesOnWithTheBrainsRecipeAndSteps(t *testing.T) {
@@ -279,4 +303,15 @@ func TestASchedule(t *testing.T) {
 	for steps, want := range map[int64]float32{0: 10, 2e6: 15, 3e6: 20, 3.5e6: 10, 9e6: 0} {
 		kit.Equal(t, fmt.Sprint("the value at ", steps), s.at(steps), want)
 	}
+}
+
+// BenchmarkRound is the default recipe on one worker, from the shipped brain.
+func BenchmarkRound(b *testing.B) {
+	trainer, _, err := (&Options{From: homegrown.Shipped(), Workers: 1}).begin()
+	kit.OK(b, err)
+	for b.Loop() {
+		_, _, err := trainer.round()
+		kit.OK(b, err)
+	}
+	b.ReportMetric(float64(b.N*len(trainer.samples))/b.Elapsed().Seconds(), "steps/s")
 }

@@ -57,6 +57,7 @@ func (o *Options) begin() (*trainer, *checkpoint, error) {
 	}
 	if names := recipe.Abilities.Slots(); len(policy.Abilities) == 0 && len(names) > 0 {
 		policy.AddAbilities(names)
+		recipe.Firing.FromStep = policy.Steps
 	}
 	policy.Seed = seed
 	t, err := o.newTrainer(recipe, policy, "the brain that --from names")

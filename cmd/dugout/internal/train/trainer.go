@@ -79,13 +79,25 @@ func (t *trainer) round() (played counts, learned ppo.Measures, err error) {
 	for _, g := range t.groups {
 		played.add(g.counts)
 	}
-	learned, err = t.learner.Learn(t.samples, ppo.Settings{
-		Minibatches: int(math.Round(float64(l.Minibatches.at(steps)))), Rate: l.Rate.at(steps), WeightDecay: l.WeightDecay.at(steps),
-		Clip: l.Clip.at(steps), Entropy: l.Entropy.at(steps), ValueWeight: l.ValueWeight.at(steps),
-	}, uint64(t.stream(shuffleStream)))
+	learned, err = t.learner.Learn(t.samples, t.settings(), uint64(t.stream(shuffleStream)))
 	t.policy.Steps += int64(len(t.samples))
 	t.lineUp()
 	return played, learned, err
+}
+
+// settings returns what the recipe's schedules say now.
+func (t *trainer) settings() ppo.Settings {
+	l, steps := &t.recipe.Learning, t.policy.Steps
+	settings := ppo.Settings{
+		Minibatches: int(math.Round(float64(l.Minibatches.at(steps)))), Rate: l.Rate.at(steps), WeightDecay: l.WeightDecay.at(steps),
+		Clip: l.Clip.at(steps), Entropy: l.Entropy.at(steps), ValueWeight: l.ValueWeight.at(steps),
+	}
+	if t.rules.hasAbilities {
+		firing := &t.recipe.Firing
+		steps -= firing.FromStep
+		settings.Rate, settings.Imitation = max(settings.Rate, firing.LeastRate.at(steps)), firing.Imitation.at(steps)
+	}
+	return settings
 }
 
 // snapshot returns the policy as it is now.

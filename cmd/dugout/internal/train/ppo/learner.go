@@ -19,6 +19,7 @@ type Settings struct {
 	Clip        float32
 	Entropy     float32 // the weight of the bonus
 	ValueWeight float32
+	Imitation   float32 // the weight of choosing the ability that a sample advises
 }
 
 // ErrNotFinite is a loss or a weight that is NaN or infinite. The network is then useless.

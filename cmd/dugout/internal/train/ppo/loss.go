@@ -2,7 +2,6 @@ package ppo
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/dugout-bots/dugout/plugins/homegrown"
 )
@@ -53,7 +52,7 @@ func (o *objective) differentiate(s *Sample, outputs, errors []float32) (m Measu
 	for i, head := range s.Heads {
 		if head.Allowed != 0 {
 			heads[i].set(outputs, head)
-			logRatio += heads[i].logChance[bits.OnesCount32(head.Allowed&(1<<s.Choice[i]-1))]
+			logRatio += heads[i].logChance[place(head, s.Choice[i])]
 		}
 	}
 	ratio, advantage := float32(math.Exp(float64(logRatio))), (s.advantage-o.advantageMean)/o.advantageSpread
@@ -86,5 +85,21 @@ func (o *objective) differentiate(s *Sample, outputs, errors []float32) (m Measu
 	errors[homegrown.ValueOutput] = o.ValueWeight * miss / o.advantageSpread
 	m.ValueError = float64(miss * miss)
 	m.Loss = float64(errors[homegrown.ValueOutput]*miss/2-clipped*advantage) - float64(o.Entropy)*m.Entropy
+	m.Loss += float64(o.imitate(s, &heads[abilityHead], errors))
 	return m
+}
+
+const abilityHead = 1
+
+// imitate adds the derivative of the cross-entropy between the ability head and the sample's advice, and returns that loss.
+func (o *objective) imitate(s *Sample, d *distribution, errors []float32) float32 {
+	head := s.Heads[abilityHead]
+	if head.Allowed>>s.Advice&1 == 0 {
+		return 0
+	}
+	for at := range d.count {
+		errors[head.First+d.index[at]] += o.Imitation * d.chance[at]
+	}
+	errors[head.First+int(s.Advice)] -= o.Imitation
+	return -o.Imitation * d.logChance[place(head, s.Advice)]
 }

@@ -51,9 +51,10 @@ func TestGradientsAgreeWithFiniteDifferences(t *testing.T) {
 	samples[0].Ending = CutOff
 	for i := range samples { // as if an earlier policy had played them, so that some are clipped
 		samples[i].logChance += [...]float32{0, 0.1, -0.1, 0.6, -0.6}[i%5]
+		samples[i].Advice = uint8(i / 4 % 2)
 	}
 	strong := settings
-	strong.Entropy = 0.3
+	strong.Entropy, strong.Imitation = 0.3, 0.7
 	o, s := newObjective(samples, strong), &NewLearner(n, 1).shards[0]
 	all := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}
 	s.differentiate(&o, s.pass, samples, all)

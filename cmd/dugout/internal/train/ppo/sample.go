@@ -13,6 +13,7 @@ type Sample struct {
 	Input  []float32
 	Heads  homegrown.Heads
 	Choice homegrown.Choice
+	Advice uint8 // what the trigger rules would choose from the ability head
 	Reward float32
 	Ending Ending
 
@@ -60,6 +61,11 @@ func (d *distribution) set(outputs []float32, head homegrown.Head) {
 		d.chance[i] *= scale
 		d.logChance[i] -= shift
 	}
+}
+
+// place returns where an allowed choice stands in its head's distribution.
+func place(head homegrown.Head, choice uint8) int {
+	return bits.OnesCount32(head.Allowed & (1<<choice - 1))
 }
 
 // Choose draws the sample's choice from the network's outputs.
