@@ -51,7 +51,7 @@ type Recipe struct {
 		ValueWeight Schedule `toml:"value_weight"`
 	} `toml:"learning"`
 	Rewards map[string]Schedule `toml:"rewards"`
-	Firing  firingRecipe        `toml:"firing,omitempty"`
+	Firing  *firingRecipe       `toml:"firing"`
 	Matches struct {
 		EverySteps Count   `toml:"every_steps"`
 		Minutes    float64 `toml:"minutes"`
@@ -113,7 +113,7 @@ func (r *Recipe) apply(path string) error {
 func (r *Recipe) encode() (string, error) {
 	used := *r
 	if len(r.Abilities.Enabled) == 0 {
-		used.Firing = firingRecipe{}
+		used.Firing = nil
 	}
 	var written strings.Builder
 	encoder := toml.NewEncoder(&written)

@@ -93,7 +93,7 @@ func (t *trainer) settings() ppo.Settings {
 		Clip: l.Clip.at(steps), Entropy: l.Entropy.at(steps), ValueWeight: l.ValueWeight.at(steps),
 	}
 	if t.rules.hasAbilities {
-		firing := &t.recipe.Firing
+		firing := t.recipe.Firing
 		steps -= firing.FromStep
 		settings.Rate, settings.Imitation = max(settings.Rate, firing.LeastRate.at(steps)), firing.Imitation.at(steps)
 	}
