@@ -3,6 +3,7 @@ package lobby
 import (
 	"time"
 
+	"github.com/dugout-bots/dugout/host/internal/journal"
 	"github.com/dugout-bots/dugout/runtime/telemetry"
 )
 
@@ -16,7 +17,7 @@ type Admission struct {
 
 // Admit takes a place, or refuses with ErrFull as Open does. Release it: Close waits for that.
 func (h *Hub) Admit() (*Admission, error) {
-	id, _, err := h.reserve("")
+	id, _, err := h.reserve(journal.Plan{})
 	if err != nil {
 		return nil, err
 	}

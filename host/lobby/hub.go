@@ -19,6 +19,7 @@ import (
 
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/internal/journal"
 	"github.com/dugout-bots/dugout/host/replay"
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/host/roster"
@@ -59,6 +60,7 @@ type Hub struct {
 	trials   roster.Trials
 	gatherer seats.Gatherer
 	draining atomic.Bool
+	journal  atomic.Pointer[journal.Journal]
 
 	mu      sync.Mutex
 	lobbies []*Lobby
@@ -79,7 +81,16 @@ func NewHub(options Options) *Hub {
 // Open starts a lobby that plays match after match. With the id "" it gets a
 // number, and with a seed of 0 one from the clock. port may be nil.
 func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby, error) {
-	id, number, err := h.reserve(id)
+	return h.open(journal.Plan{ID: id}, settings, port)
+}
+
+// OpenPlanned is Open for package server, which keeps a record of its lobbies.
+func (h *Hub) OpenPlanned(plan journal.Plan, settings config.Match) (*Lobby, error) {
+	return h.open(plan, settings, nil)
+}
+
+func (h *Hub) open(plan journal.Plan, settings config.Match, port *rlbot.Server) (*Lobby, error) {
+	id, number, err := h.reserve(plan)
 	if err != nil {
 		return nil, err
 	}
@@ -89,14 +100,24 @@ func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby
 	r, err := roster.New(settings, roster.Options{
 		ID: id, Catalog: h.options.Catalog, Realtime: true, StaggerFrames: number % staggerFrames,
 		Telemetry: h.options.Telemetry, RLBot: port, Trials: &h.trials, Gatherer: &h.gatherer, Log: h.options.Log,
+		Vacant: plan.MissingSeats(),
 	})
+	if err == nil && plan.Commit != nil {
+		err = plan.Commit(id, settings.Seed)
+		if err != nil {
+			r.Close()
+		}
+	}
 	if err != nil {
 		h.start(id, nil)
 		h.busy.Done()
 		return nil, err
 	}
 	l := newLobby(h, id, r)
-	l.staysEnded = settings.RLBot != nil
+	l.plan, l.staysEnded = plan, settings.RLBot != nil
+	if plan.TicketKey != "" {
+		l.tickets.key = []byte(plan.TicketKey)
+	}
 	l.awaitAgentsUntil = time.Now().Add(time.Duration(settings.Agents.StartSeconds * float64(time.Second)))
 	l.record(false)
 	running := h.start(id, l)
@@ -110,6 +131,16 @@ func (h *Hub) Open(id string, settings config.Match, port *rlbot.Server) (*Lobby
 
 // OpenAll starts the lobbies of a server's settings, or one if they do not say.
 func (h *Hub) OpenAll(settings *config.Serve) error {
+	for _, lobby := range Listed(settings) {
+		if _, err := h.Open(lobby.ID, lobby.Match, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Listed returns the lobbies that OpenAll would start, with each copy on its own.
+func Listed(settings *config.Serve) (all []config.Lobby) {
 	wanted := settings.Lobbies
 	if wanted == nil {
 		wanted = []config.Lobby{{Match: settings.Match}}
@@ -123,17 +154,15 @@ func (h *Hub) OpenAll(settings *config.Serve) error {
 			if copied.Seed != 0 { // copies must not play each other's matches
 				copied.Seed += uint64(n) << seedSpacingBits
 			}
-			if _, err := h.Open(id, copied, nil); err != nil {
-				return err
-			}
+			all = append(all, config.Lobby{ID: id, Match: copied})
 		}
 	}
-	return nil
+	return all
 }
 
 // Play hosts one match of the caller's to its end. beforeFrame is called on its loop.
 func (h *Hub) Play(ctx context.Context, id string, r *roster.Roster, beforeFrame func()) error {
-	id, _, err := h.reserve(id)
+	id, _, err := h.reserve(journal.Plan{ID: id})
 	if err != nil {
 		return err
 	}
@@ -154,23 +183,24 @@ func (h *Hub) Play(ctx context.Context, id string, r *roster.Roster, beforeFrame
 	}
 }
 
-func (h *Hub) reserve(id string) (reserved string, number int, err error) {
+func (h *Hub) reserve(plan journal.Plan) (id string, number int, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	id = plan.ID
 	taken := func(id string) bool { return h.opening[id] || h.find(id) != nil }
 	load, cores := h.coresInUse()+assumedCores, float64(runtime.GOMAXPROCS(0))
 	switch {
 	case h.closed || h.draining.Load():
 		return "", 0, fmt.Errorf("%w: it is shutting down", ErrFull)
-	case len(h.lobbies)+len(h.opening) >= h.options.MaxLobbies:
+	case !plan.Restored && len(h.lobbies)+len(h.opening) >= h.options.MaxLobbies:
 		return "", 0, fmt.Errorf("%w: it has its limit of %d lobbies", ErrFull, h.options.MaxLobbies)
-	case load > fullLoad*cores:
+	case !plan.Restored && load > fullLoad*cores:
 		return "", 0, fmt.Errorf("%w: its lobbies use %.2f of %g cores", ErrFull, load, cores)
 	case taken(id):
 		return "", 0, fmt.Errorf("%w: there is a lobby %q", ErrExists, id)
 	}
 	h.opened++
-	for n := h.opened; id == "" || taken(id); n++ {
+	for n := max(h.opened, plan.NumberAbove+1); id == "" || taken(id); n++ {
 		id = strconv.Itoa(n)
 	}
 	h.opening[id] = true
@@ -189,6 +219,12 @@ func (h *Hub) start(id string, l *Lobby) bool {
 	h.lobbies = append(h.lobbies, l)
 	h.busy.Go(l.run)
 	return true
+}
+
+func (h *Hub) isClosed() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.closed
 }
 
 func (h *Hub) remove(l *Lobby) {

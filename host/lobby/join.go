@@ -78,7 +78,7 @@ func (l *Lobby) Join(who Person) (*Player, error) {
 		if err != nil {
 			return nil, err
 		}
-		seated := l.commitJoin(who, offered, swap)
+		seated := l.commitJoin(who, offered, p, swap)
 		if seated {
 			l.roster.Log.Info("player joined", "seat", p.Seat, "name", p.Name, "returning", offered.earlier != nil)
 			return p, nil
@@ -142,21 +142,23 @@ func (l *Lobby) newPlayer(who Person, a admission) *Player {
 		silenceTicks: game.Ticks(float32(cmp.Or(who.Silence, defaultSilence).Seconds())),
 	}
 	if a.earlier != nil {
-		p.Key, p.rating = a.earlier.Key, cmp.Or(who.Rating, a.earlier.rating)
+		p.Key, p.rating, p.labels = a.earlier.Key, cmp.Or(who.Rating, a.earlier.rating), a.earlier.labels
 	}
 	return p
 }
 
 // commitJoin reports whether the offer still stood.
-func (l *Lobby) commitJoin(who Person, offered admission, swap *roster.Swap) bool {
+func (l *Lobby) commitJoin(who Person, offered admission, p *Player, swap *roster.Swap) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if now, err := l.admit(who); err != nil || now != offered {
 		return false
 	}
 	if offered.ticket != (ticket{}) {
+		p.labels = l.tickets.labels[offered.ticket]
 		l.tickets.use(offered.ticket)
 	}
+	l.tally.seated(p)
 	_ = l.roster.Install(swap) // it cannot fail
 	return true
 }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dugout-bots/dugout/host/internal/journal"
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/replay"
 	"github.com/dugout-bots/dugout/host/roster"
@@ -28,6 +29,7 @@ type Lobby struct {
 	missedBeats atomic.Int64 // since it last finished a frame
 	departures  atomic.Int64 // of players
 	costs       frameCosts
+	assigning   sync.Mutex // so that swaps take effect in the order in which they were stored
 
 	mu       sync.Mutex // held through each frame, so nothing that waits for a disk, a load or a log may hold it
 	roster   *roster.Roster
@@ -36,6 +38,11 @@ type Lobby struct {
 	watchers []*func(*match.Game)
 	recorder *replay.Recorder
 	closed   bool
+
+	plan      journal.Plan // only Played changes
+	tally     tally
+	recording string          // the journal's name for that of this match
+	lastChore <-chan struct{} // see later
 
 	awaitAgentsUntil      time.Time
 	framesOver            int
@@ -47,6 +54,7 @@ func newLobby(h *Hub, id string, r *roster.Roster) *Lobby {
 		ID: id, hub: h, roster: r, pace: pace{frameTime: match.FrameTime}, tickets: newTicketBook(),
 		wake: make(chan struct{}, 1), over: make(chan struct{}, 1), done: make(chan struct{}),
 	}
+	l.tally.startedAt = time.Now()
 	r.Watch(feed{l})
 	return l
 }
@@ -57,6 +65,7 @@ type feed struct{ *Lobby }
 func (f feed) Noted(note *seats.Note) { f.costs.deciding += note.Cost.Total() }
 
 func (f feed) Ticked(g *match.Game, input *match.Input) {
+	f.tally.card.Follow(&g.State, g.Events.All(), g)
 	if f.recorder != nil {
 		f.recorder.Ticked(g, input)
 	}
@@ -93,6 +102,15 @@ func (l *Lobby) Swap(seat int, spec brain.Spec) error {
 	if err != nil {
 		return err
 	}
+	l.assigning.Lock()
+	defer l.assigning.Unlock()
+	if j := l.journal(); j != nil {
+		err = j.Assign(seat, spec)
+	}
+	if err != nil {
+		swap.Discard()
+		return err
+	}
 	return l.install(swap)
 }
 
@@ -123,11 +141,15 @@ func (l *Lobby) swapping(seat int) bool {
 
 // Close ends the lobby and frees its brains.
 func (l *Lobby) Close() {
+	serverStops := l.hub.isClosed()
 	l.mu.Lock()
 	again := l.closed
 	l.closed = true
 	if !again {
 		l.finishRecording()
+		if !serverStops {
+			l.reportClosing()
+		}
 		for seat := range l.Cars() {
 			l.player(seat).dismiss()
 		}

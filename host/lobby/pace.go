@@ -77,17 +77,17 @@ func (l *Lobby) frame(due time.Time) {
 	if !l.roster.Over() {
 		return
 	}
-	l.finishRecording()
+	l.endMatch()
 	l.framesOver++
 	if l.borrowed {
 		select {
 		case l.over <- struct{}{}:
 		default:
 		}
-	} else if l.framesOver >= rematchFrames && !l.staysEnded && !l.hub.draining.Load() {
+	} else if l.framesOver >= rematchFrames && !l.staysEnded && !l.playedAll() && !l.hub.draining.Load() {
 		l.framesOver, l.departuresBeforeMatch = 0, l.departures.Load()
 		l.roster.Rematch()
-		l.record(true)
+		l.beginRematch()
 	}
 }
 

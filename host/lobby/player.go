@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dugout-bots/dugout/host/internal/journal"
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/seats"
@@ -20,6 +21,7 @@ type Player struct {
 	Name string
 
 	rating       ladder.Player
+	labels       journal.Labels
 	silenceTicks int
 	departures   *atomic.Int64 // the lobby's count
 	gone         chan struct{}

@@ -8,6 +8,7 @@ import (
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
 // Timing returns the lobby's record so far.
@@ -45,6 +46,13 @@ func (l *Lobby) Status() Status {
 	for seat := range status.Seats {
 		totals := l.roster.Totals(seat)
 		status.Seats[seat] = totals.Report()
+		if missing := l.plan.Missing[seat]; missing.Reason != "" && l.roster.Seats.Assigned(seat) == nil {
+			report := &status.Seats[seat]
+			report.Assigned = missing.Assigned
+			if report.Role == seats.RoleFallback {
+				report.Brain, report.Reason = missing.Assigned, missing.Reason
+			}
+		}
 	}
 	return status
 }

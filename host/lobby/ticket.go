@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/internal/journal"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
@@ -47,9 +48,13 @@ type ticketBook struct {
 	key    []byte // a lobby that reuses an id has another
 	issued uint64
 	used   map[ticket]bool
+	labels map[ticket]journal.Labels
 }
 
-func newTicketBook() ticketBook { return ticketBook{key: []byte(rand.Text()), used: map[ticket]bool{}} }
+func newTicketBook() ticketBook {
+	// The serials start from the clock, so that a restored lobby repeats none.
+	return ticketBook{key: []byte(rand.Text()), issued: uint64(time.Now().UnixMicro()), used: map[ticket]bool{}, labels: map[ticket]journal.Labels{}}
+}
 
 func (b *ticketBook) sign(terms []byte) []byte {
 	mac := hmac.New(sha256.New, b.key)
@@ -97,4 +102,14 @@ func (l *Lobby) Ticket(allowed game.SeatSet, life time.Duration) (secret string,
 	t := ticket{Serial: l.tickets.issued, ExpiresMS: time.Now().Add(life).UnixMilli(), Seats: allowed}
 	terms, _ := binary.Append(nil, binary.BigEndian, t) // its fields have fixed sizes
 	return base64.RawURLEncoding.EncodeToString(append(terms, l.tickets.sign(terms)...)), time.UnixMilli(t.ExpiresMS), nil
+}
+
+// LabelTicket gives labels to whoever joins with a ticket, if it is still good. It is for package server.
+func (l *Lobby) LabelTicket(secret string, labels journal.Labels) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	maps.DeleteFunc(l.tickets.labels, func(old ticket, _ journal.Labels) bool { return old.expired() })
+	if t, err := l.tickets.read(secret); err == nil {
+		l.tickets.labels[t] = labels
+	}
 }

@@ -39,7 +39,9 @@ type Options struct {
 	Trials *Trials
 	// Gatherer, if set, is shared with the other matches that run in real time.
 	Gatherer *seats.Gatherer
-	Log      *slog.Logger
+	// Vacant seats start with no brain, whatever the settings say, so the fallback drives them.
+	Vacant game.SeatSet
+	Log    *slog.Logger
 }
 
 // Trials is for Options.
@@ -113,7 +115,9 @@ func (r *Roster) firstSeats() (all []Seat) {
 	}
 	teams := r.settings.Teams()
 	for i, spec := range slices.Concat(teams[game.Blue], teams[game.Orange]) {
-		all = append(all, Seat{Index: i, Spec: spec})
+		if !r.options.Vacant.Has(i) {
+			all = append(all, Seat{Index: i, Spec: spec})
+		}
 	}
 	return all
 }

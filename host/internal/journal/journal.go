@@ -1,0 +1,56 @@
+// Package journal is what a lobby and the server that keeps its record say to each other:
+// how the lobby opens, and how each of its matches ends.
+package journal
+
+import (
+	"io"
+
+	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/game"
+)
+
+// Journal keeps the record of a lobby. It is never called on a lobby's loop, but for Record.
+// Began, Ended and Closed come in the order in which things happened.
+type Journal interface {
+	// Record returns where a match's replay goes and its name there, or nil. It must not wait.
+	Record() (name string, file io.WriteCloser)
+	// Assign stores the operator's choice for a seat. After an error the seat stays as it was.
+	Assign(seat int, spec brain.Spec) error
+	// Began says that a match after the first has started.
+	Began()
+	// Ended is given the result of each match that was played to its end.
+	Ended(Result)
+	// Closed comes last, unless the whole server stops. unfinished is nil between two matches.
+	Closed(unfinished *Result)
+}
+
+// Plan is how a lobby opens, besides the settings of its match. Every field is optional.
+type Plan struct {
+	ID string
+	// NumberAbove is less than the number that a lobby without an ID gets.
+	NumberAbove int
+	// Matches is how many it plays before it closes, of which it has Played some already. 0 is no limit.
+	Matches, Played int
+	Journal         Journal
+	// TicketKey signs its tickets, so that they can outlast the process.
+	TicketKey string
+	// Restored is set for a lobby that was admitted before a restart, which no limit refuses now.
+	Restored bool
+	// Missing is the brains that no longer load. The fallback drives their seats.
+	Missing [game.MaxCars]MissingBrain
+	// Commit is called once the brains have loaded, before anyone can see the lobby. An error ends it there.
+	Commit func(id string, seed uint64) error
+}
+
+// MissingSeats returns the seats of the Missing brains.
+func (p *Plan) MissingSeats() (set game.SeatSet) {
+	for seat, missing := range p.Missing {
+		if missing != (MissingBrain{}) {
+			set = set.With(seat)
+		}
+	}
+	return set
+}
+
+// MissingBrain says why a seat is without the brain that it was assigned. The zero value is a brain that is there.
+type MissingBrain struct{ Assigned, Reason string }
