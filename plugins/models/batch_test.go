@@ -2,6 +2,7 @@ package models
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -18,7 +19,7 @@ func TestADecisionsBitsDoNotDependOnItsBatch(t *testing.T) {
 		return nil
 	}))
 	module := builtin.Brains().Module("", NewStore(kit.Models(t)))
-	for _, name := range []string{"necto", "nexto", "element"} {
+	for _, name := range []string{"necto", "nexto", "element", "homegrown"} {
 		freshJobs := func() (jobs []*brain.Job) {
 			for _, obs := range observations[:40] {
 				instance := kit.Must(module.Open())(t)
@@ -42,6 +43,17 @@ func TestADecisionsBitsDoNotDependOnItsBatch(t *testing.T) {
 				kit.OK(t, job.Err)
 				same := slices.Equal(job.Calls[0].Logits, alone[i].Calls[0].Logits)
 				kit.Equal(t, fmt.Sprintf("%s's logits for case %d, in batches of %d, are the same", name, i, size), same, true)
+			}
+		}
+		for _, bad := range []float64{math.NaN(), math.Inf(1), math.MaxFloat32} {
+			jobs := freshJobs()[:9]
+			const spoiled = 4
+			state := &jobs[spoiled].Calls[0].Observation.State
+			state.Ball.Pos.X, state.Cars[0].Vel.Y, state.Pads[3] = float32(bad), float32(bad), float32(bad)
+			batch.Decide(jobs...)
+			for i, job := range jobs {
+				same := job.Err == nil && slices.Equal(job.Calls[0].Logits, alone[i].Calls[0].Logits)
+				kit.Equal(t, fmt.Sprintf("%s's logits for case %d, with %g in case %d, are the same", name, i, bad, spoiled), same, i != spoiled)
 			}
 		}
 		kit.Equal(t, name+"'s allocations", testing.AllocsPerRun(2, func() { batch.Decide(alone...) }), 0)

@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -10,7 +11,7 @@ import (
 type Job struct {
 	Instance Instance
 	Calls    []*Call
-	Err      error
+	Err      error // in this process, the Fault of one of the calls, if any has one
 }
 
 // Batch does jobs together, so that Batchable brains in this process share their
@@ -47,7 +48,8 @@ func CanBatch(instance Instance) bool {
 }
 
 // Decide does the jobs, each for a different instance. Every answer is what it
-// would be alone, and a panic or an error fails only the job that caused it.
+// would be alone. In this process, a panic or an error fails only the calls of the
+// seat that caused it: see Call.Fault.
 func (b *Batch) Decide(jobs ...*Job) {
 	for _, job := range jobs {
 		if local, ok := job.Instance.(*localInstance); ok {
@@ -62,31 +64,39 @@ func (b *Batch) Decide(jobs ...*Job) {
 
 // start prepares the job's decisions, and makes at once those that have no pass to share.
 func (b *Batch) start(job *Job, local *localInstance) {
-	defer catchPanic(&job.Err)
-	var waiting game.SeatSet
+	var asked game.SeatSet
+	var latest [game.MaxCars]*Call
 	for _, call := range job.Calls {
 		seat := call.Observation.Seat
-		if job.Err == nil {
-			job.Err = local.checkSeat(seat)
+		call.Fault = local.checkSeat(seat)
+		if call.Fault == nil {
+			if asked.Has(seat) { // a brain holds one decision at a time
+				b.finish()
+				asked = 0
+			}
+			if latest[seat] != nil { // and one that has failed is not asked again
+				call.Fault = latest[seat].Fault
+			}
+			asked, latest[seat] = asked.With(seat), call
 		}
-		if job.Err == nil && waiting.Has(seat) { // a brain holds one decision at a time
-			b.finish()
-			waiting = 0
+		if call.Fault == nil {
+			b.startCall(job, local, call)
 		}
-		if job.Err != nil {
-			return
-		}
-		brain, batcher := local.brains[seat], local.batchers[seat]
-		restore(brain, call)
-		if batchable, ok := brain.(Batchable); ok && batcher != nil {
-			b.prepare(prepared{job: job, call: call, brain: batchable, batcher: batcher})
-			waiting = waiting.With(seat)
-		} else {
-			b.began = time.Time{}
-			local.decideAlone(brain, call)
-			job.Err = report(brain, call)
-		}
+		job.Err = cmp.Or(job.Err, call.Fault)
 	}
+}
+
+func (b *Batch) startCall(job *Job, local *localInstance, call *Call) {
+	defer catchPanic(&call.Fault)
+	brain, batcher := local.brains[call.Observation.Seat], local.batchers[call.Observation.Seat]
+	restore(brain, call)
+	if batchable, ok := brain.(Batchable); ok && batcher != nil {
+		b.prepare(prepared{job: job, call: call, brain: batchable, batcher: batcher})
+		return
+	}
+	b.began = time.Time{}
+	local.decideAlone(brain, call)
+	call.Fault = report(brain, call)
 }
 
 func (b *Batch) prepare(p prepared) {
@@ -104,8 +114,11 @@ func (b *Batch) finish() {
 		if p.batcher != nil {
 			b.infer(p.batcher, b.prepared[i:])
 		}
-		if p.job.Err == nil {
+		if p.call.Fault == nil {
 			b.conclude(p)
+		}
+		if p.call.Fault != nil {
+			p.job.Err = cmp.Or(p.job.Err, p.call.Fault)
 		}
 	}
 	clear(b.prepared)
@@ -128,8 +141,8 @@ func (b *Batch) infer(batcher Batcher, among []prepared) {
 		if p.batcher != batcher {
 			continue
 		}
-		if failed && p.job.Err == nil {
-			p.job.Err = inferBatch(batcher, b.passes[next:next+1])
+		if failed {
+			p.call.Fault = inferBatch(batcher, b.passes[next:next+1])
 		}
 		p.batcher, p.call.Cost.Infer = nil, share
 		next++
@@ -143,10 +156,10 @@ func inferBatch(batcher Batcher, passes []Pass) (err error) {
 }
 
 func (b *Batch) conclude(p *prepared) {
-	defer catchPanic(&p.job.Err)
+	defer catchPanic(&p.call.Fault)
 	p.call.Controls = p.brain.Conclude(&p.call.Observation)
 	p.call.Cost.Choose = b.lap()
-	p.job.Err = report(p.brain, p.call)
+	p.call.Fault = report(p.brain, p.call)
 }
 
 // keepTime starts the clock, unless it is running.

@@ -104,15 +104,19 @@ func TestASeatMayBeAskedTwiceInOneCall(t *testing.T) {
 	kit.Equal(t, "batches", network.batches, 3)
 }
 
-func TestAFaultInABatchCostsOnlyItsOwnJob(t *testing.T) {
+func TestAFaultInABatchCostsOnlyItsOwnSeat(t *testing.T) {
 	var batch brain.Batch
 	for tick, phrase := range map[int64]string{
 		panicsInPrepare: "in Prepare", panicsInThePass: "in the pass", isRefused: "bad input", panicsInConclude: "in Conclude",
 	} {
 		network := &multiplier{factor: 2}
-		before, faulty, after := jobFor(t, network, 1), jobFor(t, network, 2, tick, 3), jobFor(t, network, 4, 5)
+		before, faulty, after := jobFor(t, network, 1), jobFor(t, network, 2, tick, 3, 9), jobFor(t, network, 4, 5)
 		batch.Decide(before, faulty, after)
 		kit.Refused(t, faulty.Err, phrase)
 		kit.Equal(t, "the others' answers", steering(t, before, after), "[2 8 10]")
+		for i, call := range faulty.Calls {
+			kit.Equal(t, fmt.Sprint("whether call ", i, " failed"), call.Fault != nil, i%2 == 1)
+			kit.Equal(t, "its answer", call.Controls.Steer, [...]float32{4, 0, 6, 0}[i])
+		}
 	}
 }

@@ -30,7 +30,7 @@ func brainFrames() (described []string) {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		function := path.Base(frame.Function)
-		if len(described) > 0 && strings.HasPrefix(function, "brain.(*localInstance)") {
+		if len(described) > 0 && (strings.HasPrefix(function, "brain.(*localInstance)") || strings.HasPrefix(function, "brain.(*Batch)")) {
 			break
 		}
 		if !strings.HasPrefix(function, "runtime.") {

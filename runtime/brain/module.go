@@ -37,7 +37,7 @@ type Instance interface {
 	// option "brain" chooses among the module's brains.
 	Attach(seat int, options Options) (Info, error)
 	// Decide answers the calls, in order. After an error none of the answers
-	// counts and the instance must be closed.
+	// counts and the instance must be closed, unless it is the Fault of a call.
 	Decide(calls []*Call) error
 	Close() error
 }
@@ -53,6 +53,9 @@ type Call struct {
 	Memory   []byte
 	Logits   []float32
 	Cost     Cost
+	// Fault is why a brain in this process gave no answer. The instance's other seats
+	// are unharmed, so a host may keep their answers and go on asking them.
+	Fault error
 }
 
 // ContentHash returns the short form of a file's SHA-256 by which reports and

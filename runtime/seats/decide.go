@@ -62,7 +62,7 @@ func (t *Table) decidesNow(s *seat, everyTicks int) bool {
 
 func (t *Table) ask(s *seat, state *game.State) {
 	q := s.active.group.worker.newQuestion()
-	q.seat, q.dueTick = s, t.tick+int64(s.active.info.DelayTicks)
+	q.binding, q.dueTick = s.active, t.tick+int64(s.active.info.DelayTicks)
 	t.observe(&q.call.Observation, s, state, &s.active.info)
 	t.offerCanvas(s, &q.call.Observation)
 	q.call.Restore, q.call.WantMemory = s.memory, s.owesMemory()
@@ -90,7 +90,7 @@ func (t *Table) takeAnswers(s *seat) {
 	for len(s.pending) > 0 && s.pending[0].dueTick <= t.tick {
 		q := s.pending[0]
 		t.patienceLeft -= t.await(g, q, t.patienceLeft)
-		if g.worker == nil {
+		if s.active.group.worker == nil {
 			return // a fault has dropped the questions
 		}
 		s.pending = slices.Delete(s.pending, 0, 1)
@@ -103,6 +103,7 @@ func (t *Table) takeAnswers(s *seat) {
 			t.notify(Decided, s, &s.active.who, q.call.Cost, nil)
 		} else {
 			s.lateInARow++
+			t.probation.restart()
 			g.worker.giveUpBy(q.dueTick + int64(max(maxSilenceTicks-s.active.info.DelayTicks, minOverdueTicks)))
 			t.notify(Late, s, &s.active.who, brain.Cost{}, nil)
 		}

@@ -16,13 +16,12 @@ const gatheredCalls = 18
 // It takes whatever has been asked by the time a core is free, and never waits
 // for more. The zero value is ready for use, and while idle it has no goroutine.
 type Gatherer struct {
-	mu      sync.Mutex
-	queue   []*worker // from head on, oldest first
-	head    int
-	calls   int // in the queue
-	running int // deciders, of which there are at most cores
-	cores   int
-	idle    []*decider
+	mu                       sync.Mutex
+	established, onProbation jobQueue
+	calls                    int // in the queues
+	running                  int // deciders, of which there are at most cores
+	cores                    int
+	idle                     []*decider
 }
 
 // decider is the memory of one of a Gatherer's goroutines.
@@ -34,16 +33,16 @@ type decider struct {
 }
 
 // submit queues the worker's job, whose result will be on its done channel.
-func (g *Gatherer) submit(w *worker) {
+func (g *Gatherer) submit(w *worker, established bool) {
 	w.inFlight.Add(1)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.head > len(g.queue)/2 {
-		kept := copy(g.queue, g.queue[g.head:])
-		clear(g.queue[kept:])
-		g.queue, g.head = g.queue[:kept], 0
+	if established {
+		g.established.push(w)
+	} else {
+		g.onProbation.push(w)
 	}
-	g.queue, g.calls = append(g.queue, w), g.calls+len(w.job.Calls)
+	g.calls += len(w.job.Calls)
 	if g.running == 0 {
 		g.cores = runtime.GOMAXPROCS(0)
 	}
@@ -73,9 +72,13 @@ func (g *Gatherer) drain(d *decider) {
 		if !took {
 			return
 		}
+		d.jobs = d.jobs[:0]
+		for _, w := range d.workers {
+			d.jobs = append(d.jobs, &w.job)
+		}
 		d.batch.Decide(d.jobs...)
 		for _, w := range d.workers {
-			w.done <- firstFault(w.job.Err, w.job.Calls)
+			w.done <- w.verdict()
 			w.inFlight.Done()
 		}
 		clear(d.workers)
@@ -83,22 +86,18 @@ func (g *Gatherer) drain(d *decider) {
 	}
 }
 
-// takeOrRetire gives the decider the oldest jobs. If there are none, its goroutine must end.
+// takeOrRetire gives the decider a batch. If there are none, its goroutine must end.
 func (g *Gatherer) takeOrRetire(d *decider) (took bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	d.workers, d.jobs = d.workers[:0], d.jobs[:0]
-	for calls := 0; g.head < len(g.queue); g.head++ {
-		w := g.queue[g.head]
-		calls += len(w.job.Calls)
-		if calls > gatheredCalls && len(d.jobs) > 0 {
-			break
-		}
-		g.queue[g.head], g.calls = nil, g.calls-len(w.job.Calls)
-		d.workers, d.jobs = append(d.workers, w), append(d.jobs, &w.job)
+	var calls int
+	d.workers, calls = g.established.appendBatch(d.workers[:0])
+	if len(d.workers) == 0 {
+		d.workers, calls = g.onProbation.appendBatch(d.workers)
 	}
-	if len(d.jobs) == 0 {
+	g.calls -= calls
+	if len(d.workers) == 0 {
 		g.running, g.idle = g.running-1, append(g.idle, d)
 	}
-	return len(d.jobs) > 0
+	return len(d.workers) > 0
 }

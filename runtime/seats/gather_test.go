@@ -2,6 +2,7 @@ package seats_test
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"sync/atomic"
 	"testing"
@@ -53,7 +54,7 @@ func (e *echoed) Conclude(*brain.Observation) game.Controls {
 
 func (e *echo) factory(badTick int64) brain.Factory {
 	return func(brain.Setup) (brain.Brain, error) {
-		return &echoed{script: script{info: brain.Info{Name: "script", EveryTicks: 8, DelayTicks: 7}}, network: e, badTick: badTick}, nil
+		return &echoed{script: script{info: brain.Info{Name: "script", Weights: fmt.Sprintf("%p", e), EveryTicks: 8, DelayTicks: 7}}, network: e, badTick: badTick}, nil
 	}
 }
 
@@ -112,5 +113,68 @@ func TestALoneTableWaitsForNoCompany(t *testing.T) {
 		r.tick()
 		synctest.Wait()
 		kit.Equal(t, "passes, before any time has gone by", network.passes.Load()-before, 1)
+	})
+}
+
+func TestAFaultInABatchCostsThatSeatAlone(t *testing.T) {
+	const badSeat, badTick = 1, 41
+	failing := func(answer func() game.Controls) brain.Factory {
+		return factory(0, func(obs *brain.Observation, n int) game.Controls {
+			if obs.State.Tick == badTick {
+				return answer()
+			}
+			return stamp(obs, n)
+		})
+	}
+	for name, made := range map[string]brain.Factory{
+		"a bad input": new(echo).factory(badTick),
+		"a panic":     failing(func() game.Controls { panic("on purpose") }),
+		"a NaN":       failing(func() game.Controls { return game.Controls{Steer: float32(math.NaN())} }),
+	} {
+		for _, patience := range []time.Duration{0, time.Millisecond} {
+			synctest.Test(t, func(t *testing.T) {
+				r := &rig{state: game.State{CarCount: 4}, realtime: patience > 0, Table: seats.New(seats.Config{
+					Patience: patience, Gatherer: new(seats.Gatherer),
+					Fallback: factory(0, func(*brain.Observation, int) game.Controls { return fallbackControls }),
+				})}
+				defer r.Close()
+				kit.OK(t, r.Seat(assign(0, "v1", made), assign(1, "v1", made), assign(2, "v1", made), assign(3, "v1", made)))
+				for tick := range 240 {
+					r.tick()
+					for _, seat := range []int{0, 2, 3} {
+						if tick >= seat+7 {
+							kit.Equal(t, fmt.Sprint(name, ": the observation in force at tick ", tick), int(r.controls[seat].Steer*1024), (tick-seat-7)/8*8+seat)
+						}
+					}
+					if tick == badTick+7 {
+						kit.Equal(t, name+": the bad seat's controls", r.controls[badSeat], fallbackControls)
+					}
+				}
+				kit.Equal(t, name+": faults", [4]int{r.Status(0).Faults, r.Status(1).Faults, r.Status(2).Faults, r.Status(3).Faults}, [4]int{badSeat: 1})
+				kit.Equal(t, name+": the bad seat's owner after its restart", r.Status(badSeat).Owner, seats.OwnerBrain)
+			})
+		}
+	}
+}
+
+func TestEachNetworkGetsWholeBatches(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	synctest.Test(t, func(t *testing.T) {
+		networks := [2]*echo{{}, {}}
+		var brains []brain.Factory
+		for i := range 36 {
+			brains = append(brains, networks[i%2].factory(-1))
+		}
+		rigs := gatheredRigs(t, brains...)
+		before := networks[0].batches.Load()
+		const rounds = 20
+		for range 8 * rounds {
+			for _, r := range rigs {
+				r.tick()
+			}
+			time.Sleep(time.Second / game.TickHz)
+		}
+		// One a round, unless the scheduler lets the decider start early. Mixed batches would take two.
+		kit.Within(t, "one network's batches", networks[0].batches.Load()-before, rounds, 2*rounds-1)
 	})
 }

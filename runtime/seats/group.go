@@ -17,7 +17,7 @@ const (
 )
 
 // faultGroup is the seats that got the same code and options in one change. They
-// share an instance, so they decide in one batch, and fail and restart together.
+// share an instance, so they decide in one batch. A plugin's seats fail and restart together.
 type faultGroup struct {
 	modules  []brain.Module // handles on the same code, one for each seat first given
 	bindings []*binding

@@ -40,7 +40,9 @@ func start(module brain.Module, bindings []*binding, withTrial bool) started {
 
 // try has each brain decide once, and then replaces it, so that none remembers the trial.
 func try(instance brain.Instance, bindings []*binding, infos []brain.Info) ([]brain.Info, error) {
-	if err := decide(instance, trialCalls(bindings, infos)); err != nil {
+	calls := trialCalls(bindings, infos)
+	err := firstFault(instance.Decide(calls), calls)
+	if err != nil {
 		return infos, fmt.Errorf("%s: %w: %w", bindings[0].assignment.Label, ErrTrial, err)
 	}
 	return attach(instance, bindings)

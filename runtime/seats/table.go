@@ -68,6 +68,7 @@ type Table struct {
 	patienceLeft time.Duration
 	timer        *time.Timer
 	started      int // decisions in this frame
+	probation    probation
 
 	background sync.WaitGroup
 }
@@ -99,7 +100,11 @@ func (t *Table) Control(state *game.State, controls *[game.MaxCars]game.Controls
 	t.tick = state.Tick
 	for _, g := range t.groups {
 		t.supervise(g)
+		if g.worker == nil {
+			t.probation.restart()
+		}
 	}
+	t.probation.count(state)
 	var scripted, teamed game.SeatSet
 	var sizes [2]int
 	for i := range state.CarCount {

@@ -6,26 +6,29 @@ import (
 	"slices"
 	"sync"
 	"time"
+	"unique"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/game"
 )
 
 // question is one decision. While it is in a batch, its call is the brain's alone.
 type question struct {
-	call     brain.Call
-	seat     *seat // nil once nobody waits for it
+	binding  *binding
 	dueTick  int64
+	awaited  bool // by its seat
 	answered bool
+	call     brain.Call
 }
 
 // worker runs one instance, a batch at a time.
 type worker struct {
-	job                brain.Job // the instance, and the calls of sent
-	queued, sent, free []*question
-	sentAt             time.Time // of the last batch, in real time
 	// giveUpTick is when the batch in flight becomes a fault. It is never until the batch has made an answer late.
-	giveUpTick int64
+	giveUpTick         int64
+	queued, sent, free []*question
+	job                brain.Job // the instance, and the calls of sent
+	sentAt             time.Time // of the last batch, in real time
+	inProcess          bool
+	network            unique.Handle[string] // the weights that its brains play
 	// In real time the result of each batch comes on done: from a gatherer, or else
 	// from a goroutine of the worker's own, which takes the batch from start.
 	gatherer  *Gatherer
@@ -38,11 +41,12 @@ type worker struct {
 const never = math.MaxInt64
 
 func (t *Table) newWorker(g *faultGroup, instance brain.Instance) *worker {
-	w := &worker{job: brain.Job{Instance: instance}, giveUpTick: never}
+	w := &worker{job: brain.Job{Instance: instance}, giveUpTick: never, inProcess: g.modules[0].Loader() == brain.InProcess}
 	switch {
 	case t.headless():
 	case t.config.Gatherer != nil && brain.CanBatch(instance):
 		w.gatherer, w.groupBusy, w.done = t.config.Gatherer, &g.busy, make(chan error, 1)
+		w.network = unique.Make(g.bindings[0].info.Weights)
 	default:
 		w.start, w.done = make(chan struct{}, 1), make(chan error, 1)
 		g.busy.Go(func() {
@@ -72,27 +76,9 @@ func (w *worker) stop() {
 
 func (w *worker) giveUpBy(tick int64) { w.giveUpTick = min(w.giveUpTick, tick) }
 
-func (w *worker) decide() error { return decide(w.job.Instance, w.job.Calls) }
-
-var errNotFinite = errors.New("the brain answered with NaN or infinity")
-
-func decide(instance brain.Instance, calls []*brain.Call) error {
-	return firstFault(instance.Decide(calls), calls)
-}
-
-// firstFault returns the error of a batch of calls, or else that of its answers.
-func firstFault(err error, calls []*brain.Call) error {
-	if err != nil {
-		return err
-	}
-	for _, call := range calls {
-		for _, x := range call.Controls.Array() {
-			if !game.IsFinite(x) {
-				return errNotFinite
-			}
-		}
-	}
-	return nil
+func (w *worker) decide() error {
+	w.job.Err = w.job.Instance.Decide(w.job.Calls)
+	return w.verdict()
 }
 
 func (w *worker) newQuestion() *question {
@@ -102,14 +88,14 @@ func (w *worker) newQuestion() *question {
 	} else {
 		q = new(question)
 	}
-	q.answered = false
+	q.awaited, q.answered, q.call.Fault = true, false, nil
 	w.queued = append(w.queued, q)
 	return q
 }
 
 // release takes back a question, at once unless the brain has it.
 func (w *worker) release(q *question) {
-	q.seat = nil
+	q.awaited = false
 	if i := slices.Index(w.queued, q); i >= 0 {
 		w.queued = slices.Delete(w.queued, i, i+1)
 	} else if !q.answered {
@@ -135,7 +121,7 @@ func (t *Table) dispatch(g *faultGroup) {
 	}
 	w.sentAt = time.Now()
 	if w.gatherer != nil {
-		w.gatherer.submit(w)
+		w.gatherer.submit(w, t.probation.passed())
 	} else {
 		w.start <- struct{}{}
 	}
@@ -153,28 +139,31 @@ func (t *Table) collect(g *faultGroup) {
 }
 
 func (t *Table) finish(g *faultGroup, err error) {
-	if err != nil {
+	if err != nil && !errors.Is(err, errSomeSeats) {
 		t.fault(g, err)
 		return
 	}
 	w := g.worker
 	for _, q := range w.sent {
 		q.answered = true
-		if q.seat == nil {
+		if !q.awaited {
 			w.free = append(w.free, q)
 		}
+	}
+	if err != nil {
+		t.faultSeats(g, w.sent)
 	}
 	w.sent, w.giveUpTick = w.sent[:0], never
 }
 
-// await returns when the question is answered, its group has failed, or the limit
+// await returns when the question is answered, a fault has dropped it, or the limit
 // has passed. Headless, nothing is sent until an answer is needed, which makes the
 // batches as large as the delay allows.
 func (t *Table) await(g *faultGroup, q *question, limit time.Duration) (waited time.Duration) {
 	t.collect(g)
-	for !q.answered {
+	for q.awaited && !q.answered {
 		t.dispatch(g)
-		if g.worker == nil || q.answered || waited >= limit {
+		if !q.awaited || q.answered || waited >= limit {
 			break
 		}
 		if t.timer == nil {
