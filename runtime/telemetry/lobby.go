@@ -53,6 +53,10 @@ func (t *Telemetry) Lobby(id string) *Lobby {
 func (l *Lobby) Close() {
 	if l != nil {
 		l.owner.metrics.lobbies.Add(-1)
+		for seat := range l.series {
+			l.series[seat].series.release()
+			l.series[seat].series = nil
+		}
 	}
 }
 
@@ -77,8 +81,9 @@ func (l *Lobby) Note(note *seats.Note) {
 		return
 	}
 	cached := &l.series[note.Seat]
-	if key := (seriesKey{note.Name, note.Loader}); cached.series == nil || cached.key != key {
-		*cached = cachedSeries{key, l.owner.metrics.seriesOf(key)}
+	if key := (seriesKey{note.Name, note.Version, note.Weights, note.Loader}); cached.series == nil || cached.key != key {
+		cached.series.release()
+		*cached = cachedSeries{key, l.owner.metrics.holdSeries(key)}
 	}
 	cached.series.count(note)
 	if l.traced {

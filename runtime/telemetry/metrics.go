@@ -2,9 +2,9 @@ package telemetry
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,13 +21,9 @@ import (
 	"go.opentelemetry.io/otel/sdk/metric/metricdata"
 	"go.opentelemetry.io/otel/sdk/resource"
 
-	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/logqueue"
 	"github.com/dugout-bots/dugout/runtime/seats"
 )
-
-// maxSeries bounds the labels: further brains' names count as "other".
-const maxSeries = 64
 
 var bucketBounds = [...]time.Duration{
 	10 * time.Microsecond, 25 * time.Microsecond, 50 * time.Microsecond, 100 * time.Microsecond, 250 * time.Microsecond, 500 * time.Microsecond,
@@ -46,24 +42,6 @@ func (h *histogram) add(d time.Duration) {
 	h.sum.Add(int64(d))
 }
 
-type seriesKey struct {
-	name   string
-	loader brain.Loader
-}
-
-type brainSeries struct {
-	labels attribute.Set
-	cost   histogram
-	notes  [seats.Swapped + 1]atomic.Int64
-}
-
-func (s *brainSeries) count(note *seats.Note) {
-	s.notes[note.Kind].Add(1)
-	if note.Kind == seats.Decided {
-		s.cost.add(note.Cost.Total())
-	}
-}
-
 type metrics struct {
 	provider *sdkmetric.MeterProvider
 	handler  http.Handler
@@ -73,12 +51,13 @@ type metrics struct {
 	frameCost, frameLateness           histogram
 	lateFrames, droppedFrames, lobbies atomic.Int64
 
-	mu     sync.Mutex
-	series map[seriesKey]*brainSeries
+	mu       sync.Mutex
+	series   map[seriesKey]*brainSeries
+	readings map[string]func(*metrics) metricdata.Metrics // by name
 }
 
 func newMetrics(ctx context.Context, service *resource.Resource, settings *Options) (*metrics, error) {
-	m := &metrics{began: time.Now(), logQueue: settings.LogQueue, series: map[seriesKey]*brainSeries{}}
+	m := &metrics{began: time.Now(), logQueue: settings.LogQueue, series: map[seriesKey]*brainSeries{}, readings: map[string]func(*metrics) metricdata.Metrics{}}
 	options := []sdkmetric.Option{sdkmetric.WithResource(service)}
 	if settings.Prometheus {
 		registry := prometheus.NewRegistry()
@@ -114,58 +93,71 @@ func (m *metrics) countFrame(f *frame) {
 	}
 }
 
-func (m *metrics) seriesOf(key seriesKey) *brainSeries {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	key.name = strings.ToValidUTF8(key.name, "?")
-	if m.series[key] == nil && len(m.series) >= maxSeries {
-		key.name = "other"
+// Counter adds a metric that only rises. read is called for each export, and must not wait.
+func (t *Telemetry) Counter(name, help string, read func() int64) {
+	t.addReading(func(m *metrics) metricdata.Metrics { return counter(name, help, m.total(read())) })
+}
+
+// Gauge is Counter for a value that may fall.
+func (t *Telemetry) Gauge(name, help string, read func() int64) {
+	t.addReading(func(m *metrics) metricdata.Metrics { return gauge(name, help, m.total(read())) })
+}
+
+func (t *Telemetry) addReading(read func(*metrics) metricdata.Metrics) {
+	if t == nil {
+		return
 	}
-	if m.series[key] == nil {
-		m.series[key] = &brainSeries{labels: attribute.NewSet(attribute.String("brain", key.name), attribute.String("loader", string(key.loader)))}
-	}
-	return m.series[key]
+	t.metrics.mu.Lock()
+	defer t.metrics.mu.Unlock()
+	t.metrics.readings[read(t.metrics).Name] = read
 }
 
 // Produce implements sdkmetric.Producer.
 func (m *metrics) Produce(context.Context) ([]metricdata.ScopeMetrics, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	m.mu.Lock() // a lobby's loop takes it for a new brain
+	allSeries, readings := slices.Collect(maps.Values(m.series)), slices.Collect(maps.Values(m.readings))
+	m.mu.Unlock()
+
 	var none attribute.Set
 	var costs []metricdata.HistogramDataPoint[float64]
 	var notes [seats.Swapped + 1][]metricdata.DataPoint[int64]
-	for _, series := range m.series {
-		costs = append(costs, m.buckets(&series.cost, series.labels))
+	for _, series := range allSeries {
+		costs = append(costs, series.cost.point(series.labels, series.began))
 		for kind := range notes {
-			notes[kind] = append(notes[kind], m.point(&series.notes[kind], series.labels))
+			notes[kind] = append(notes[kind], metricdata.DataPoint[int64]{Attributes: series.labels, StartTime: series.began, Time: time.Now(), Value: series.notes[kind].Load()})
 		}
 	}
-	var droppedLines atomic.Int64
+	var droppedLines int64
 	if m.logQueue != nil {
-		droppedLines.Store(m.logQueue.Dropped())
+		droppedLines = m.logQueue.Dropped()
 	}
-	return []metricdata.ScopeMetrics{{Scope: instrumentation.Scope{Name: scope}, Metrics: []metricdata.Metrics{
-		seconds("dugout.frame.duration", "Time that a lobby's frame took.", m.buckets(&m.frameCost, none)),
-		seconds("dugout.frame.lateness", "How far behind its deadline a frame started.", m.buckets(&m.frameLateness, none)),
+	all := []metricdata.Metrics{
+		seconds("dugout.frame.duration", "Time that a lobby's frame took.", m.frameCost.point(none, m.began)),
+		seconds("dugout.frame.lateness", "How far behind its deadline a frame started.", m.frameLateness.point(none, m.began)),
 		seconds("dugout.decision.duration", "Time that a decision took.", costs...),
 		counter("dugout.decisions", "Answers that came in time.", notes[seats.Decided]...),
 		counter("dugout.late_decisions", "Answers that did not.", notes[seats.Late]...),
 		counter("dugout.faults", "Seats that went to the fallback.", notes[seats.Faulted]...),
 		counter("dugout.restarts", "Seats that came back from the fallback.", notes[seats.Restarted]...),
 		counter("dugout.swaps", "Seats that got a new brain.", notes[seats.Swapped]...),
-		counter("dugout.late_frames", "Frames that ended after the next one was due.", m.point(&m.lateFrames, none)),
-		counter("dugout.dropped_traces", "Frames not traced because the queue was full.", m.point(&m.droppedFrames, none)),
-		counter("dugout.log_lines_dropped", "Log lines lost because their reader fell behind.", m.point(&droppedLines, none)),
-		{Name: "dugout.lobbies", Description: "Lobbies running.", Data: metricdata.Gauge[int64]{DataPoints: []metricdata.DataPoint[int64]{m.point(&m.lobbies, none)}}},
-	}}}, nil
+		counter("dugout.late_frames", "Frames that ended after the next one was due.", m.total(m.lateFrames.Load())),
+		counter("dugout.dropped_traces", "Frames not traced because the queue was full.", m.total(m.droppedFrames.Load())),
+		counter("dugout.log_lines_dropped", "Log lines lost because their reader fell behind.", m.total(droppedLines)),
+		gauge("dugout.lobbies", "Lobbies running.", m.total(m.lobbies.Load())),
+	}
+	for _, read := range readings {
+		all = append(all, read(m))
+	}
+	return []metricdata.ScopeMetrics{{Scope: instrumentation.Scope{Name: scope}, Metrics: all}}, nil
 }
 
-func (m *metrics) point(value *atomic.Int64, labels attribute.Set) metricdata.DataPoint[int64] {
-	return metricdata.DataPoint[int64]{Attributes: labels, StartTime: m.began, Time: time.Now(), Value: value.Load()}
+// total returns the point of a metric without labels.
+func (m *metrics) total(value int64) metricdata.DataPoint[int64] {
+	return metricdata.DataPoint[int64]{StartTime: m.began, Time: time.Now(), Value: value}
 }
 
-func (m *metrics) buckets(h *histogram, labels attribute.Set) metricdata.HistogramDataPoint[float64] {
-	point := metricdata.HistogramDataPoint[float64]{Attributes: labels, StartTime: m.began, Time: time.Now(), Sum: time.Duration(h.sum.Load()).Seconds()}
+func (h *histogram) point(labels attribute.Set, began time.Time) metricdata.HistogramDataPoint[float64] {
+	point := metricdata.HistogramDataPoint[float64]{Attributes: labels, StartTime: began, Time: time.Now(), Sum: time.Duration(h.sum.Load()).Seconds()}
 	for _, bound := range bucketBounds {
 		point.Bounds = append(point.Bounds, bound.Seconds())
 	}
@@ -174,6 +166,10 @@ func (m *metrics) buckets(h *histogram, labels attribute.Set) metricdata.Histogr
 		point.BucketCounts, point.Count = append(point.BucketCounts, count), point.Count+count
 	}
 	return point
+}
+
+func gauge(name, help string, points ...metricdata.DataPoint[int64]) metricdata.Metrics {
+	return metricdata.Metrics{Name: name, Description: help, Data: metricdata.Gauge[int64]{DataPoints: points}}
 }
 
 func seconds(name, help string, points ...metricdata.HistogramDataPoint[float64]) metricdata.Metrics {
