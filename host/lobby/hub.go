@@ -20,6 +20,7 @@ import (
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/internal/journal"
+	"github.com/dugout-bots/dugout/host/internal/rollout"
 	"github.com/dugout-bots/dugout/host/replay"
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/host/roster"
@@ -60,6 +61,7 @@ type Hub struct {
 	trials   roster.Trials
 	gatherer seats.Gatherer
 	draining atomic.Bool
+	rollouts *rollout.Manager
 	journal  atomic.Pointer[journal.Journal]
 
 	mu      sync.Mutex
@@ -74,6 +76,7 @@ type Hub struct {
 func NewHub(options Options) *Hub {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	h := &Hub{options: options, opening: map[string]bool{}, cpu: processCPU{total: totalCPU}}
+	h.rollouts = rollout.NewManager(rollout.Options{Catalog: options.Catalog, Telemetry: options.Telemetry, Log: options.Log})
 	h.clock.start(h)
 	return h
 }
@@ -97,7 +100,7 @@ func (h *Hub) open(plan journal.Plan, settings config.Match, port *rlbot.Server)
 	if settings.Seed == 0 {
 		settings.Seed = uint64(time.Now().UnixMicro()) + uint64(number)<<seedSpacingBits
 	}
-	r, err := roster.New(settings, roster.Options{
+	r, err := h.newRoster(settings, roster.Options{
 		ID: id, Catalog: h.options.Catalog, Realtime: true, StaggerFrames: number % staggerFrames,
 		Telemetry: h.options.Telemetry, RLBot: port, Trials: &h.trials, Gatherer: &h.gatherer, Log: h.options.Log,
 		Vacant: plan.MissingSeats(),
@@ -279,6 +282,7 @@ func (h *Hub) Close() {
 	if again {
 		return
 	}
+	h.rollouts.Close()
 	h.clock.stop()
 	for _, l := range h.Lobbies() {
 		go l.Close()

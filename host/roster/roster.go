@@ -14,6 +14,7 @@ import (
 
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/internal/rollout"
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/runtime/brain"
@@ -41,7 +42,9 @@ type Options struct {
 	Gatherer *seats.Gatherer
 	// Vacant seats start with no brain, whatever the settings say, so the fallback drives them.
 	Vacant game.SeatSet
-	Log    *slog.Logger
+	// Rollouts is set by a hub, and chooses the version of each brain.
+	Rollouts *rollout.Member
+	Log      *slog.Logger
 }
 
 // Trials is for Options.
@@ -71,12 +74,17 @@ func New(settings config.Match, options Options) (*Roster, error) {
 		r.Log = r.Log.With("lobby", options.ID)
 	}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
-	r.reloader = reload.New(options.Catalog, r.teams, options.Trials, r.Log)
+	var source reload.Source = options.Catalog
+	if options.Rollouts != nil {
+		source = options.Rollouts
+	}
+	r.reloader = reload.New(source, r.teams, options.Trials, r.Log)
 	if err := r.open(setup); err != nil {
 		r.Close()
 		return nil, err
 	}
 	r.reloader.Start(r.Seats)
+	options.Rollouts.Start(r.Seats, r.reloader)
 	return r, nil
 }
 
@@ -135,6 +143,7 @@ func (r *Roster) JoinPolicy() config.JoinPolicy { return cmp.Or(r.settings.Join,
 type feed struct{ *Roster }
 
 func (f feed) Noted(note *seats.Note) {
+	f.options.Rollouts.Noted(note)
 	switch note.Kind {
 	case seats.Decided:
 		f.costs[note.Seat].Add(note.Cost.Total())
@@ -145,12 +154,14 @@ func (f feed) Noted(note *seats.Note) {
 
 func (f feed) Ticked(g *match.Game, input *match.Input) {
 	f.reloader.InstallReady()
+	f.options.Rollouts.Ticked(&g.State)
 	f.serveAgents(g, input)
 }
 
 // Close ends the bots and frees the brains.
 func (r *Roster) Close() {
 	r.cancel()
+	r.options.Rollouts.Leave()
 	r.reloader.Close()
 	r.closeAgents()
 	if r.Match != nil {

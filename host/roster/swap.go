@@ -110,7 +110,7 @@ func (r *Roster) assign(seat *Seat) (a seats.Assignment, err error) {
 	if seat.agent == nil {
 		return r.reloader.Load(seat.Index, seat.Spec)
 	}
-	a, err = r.reloader.Load(seat.Index, agentFallback)
+	a, err = r.options.Catalog.Load(seat.Index, agentFallback, r.teamSize(seat.Index))
 	a.Source = seat.Spec
 	return a, err
 }

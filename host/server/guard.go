@@ -102,7 +102,7 @@ func (s *Server) guard(next http.Handler) handler {
 			return refuse(http.StatusForbidden, "the Host is not this server's: use localhost, or add the name to hosts in its settings")
 		case !s.knowsOrigin(r):
 			return refuse(http.StatusForbidden, "the request comes from another site's Origin")
-		case r.URL.Path != "/healthz" && !s.takeRequest(r):
+		case r.URL.Path != "/healthz" && r.URL.Path != "/readyz" && !s.takeRequest(r):
 			return refuse(http.StatusTooManyRequests, fmt.Sprintf("the limit is %d requests a second, in bursts of %d", requestsPerSecond, requestBurst))
 		}
 		next.ServeHTTP(w, r)

@@ -14,6 +14,7 @@ type Guest struct {
 	ActionBytes byte   // 32 is right
 	Without     string // an export to leave out
 	Import      string // a function to ask "env" for
+	CrashAfter  int    // unless 0, an instance traps once it has answered this many batches
 }
 
 // Bytes returns the module.
@@ -34,6 +35,15 @@ func (g Guest) Bytes() []byte {
 		return sized(slices.Concat([]byte{0}, slices.Concat(code...), []byte{end})...)
 	}
 
+	var crash []byte
+	if g.CrashAfter > 0 {
+		// The count of batches lies at 512. The limit is written in four bytes, so that its sign stays clear.
+		count, load, store := []byte{constant, 0x80, 0x04}, []byte{0x28, 2, 0}, []byte{0x36, 2, 0}
+		limit := []byte{constant, byte(g.CrashAfter) | 0x80, byte(g.CrashAfter>>7) | 0x80, byte(g.CrashAfter>>14) | 0x80, byte(g.CrashAfter >> 21)}
+		const add, above, ifTrue, noValue, trap = 0x6a, 0x4b, 0x04, 0x40, 0x00
+		crash = slices.Concat(count, count, load, []byte{constant, 1, add}, store, count, load, limit, []byte{above, ifTrue, noValue, trap, end})
+	}
+
 	var imports [][]byte
 	if g.Import != "" {
 		imports = append(imports, slices.Concat(sized([]byte("env")...), sized([]byte(g.Import)...), []byte{0, 0}))
@@ -49,6 +59,6 @@ func (g Guest) Bytes() []byte {
 		section(3, []byte{0}, []byte{1}, []byte{1}, []byte{1}), section(5, []byte{0, 2}), section(7, exports...),
 		section(10, body([]byte{constant, g.Version}), body(buffer),
 			body(buffer, []byte{constant, 16}, handshakeBytes, copyMemory, handshakeBytes),
-			body(buffer, []byte{constant, 0x80, 0x02, constant, 32}, copyMemory, []byte{constant, g.ActionBytes})),
+			body(crash, buffer, []byte{constant, 0x80, 0x02, constant, 32}, copyMemory, []byte{constant, g.ActionBytes})),
 		section(11, append([]byte{0, constant, 16, end}, sized(data...)...)))
 }

@@ -1,0 +1,106 @@
+package rollout
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dugout-bots/dugout/runtime/brain"
+)
+
+const weightsOption = "weights"
+
+// storedSpec is a brain.Spec with the keys of the stored format.
+type storedSpec struct {
+	Name    string        `json:"name"`
+	Options brain.Options `json:"options,omitempty"`
+}
+
+func (s storedSpec) spec() brain.Spec { return brain.Spec(s) }
+
+// over returns the spec with a seat's further options beneath its own.
+func (s storedSpec) over(further brain.Options) brain.Spec {
+	spec := brain.Spec{Name: s.Name, Options: brain.Options{}}
+	maps.Copy(spec.Options, further)
+	maps.Copy(spec.Options, s.Options)
+	return spec
+}
+
+// specOfLabel returns the spec whose String is a label.
+func specOfLabel(label string) (storedSpec, error) {
+	spec, err := brain.ParseSpec(label)
+	if !spec.IsPath() {
+		spec.Name, _, _ = strings.Cut(label, ":") // a tier keeps its capitals
+	}
+	return storedSpec(spec), err
+}
+
+// mapPaths returns a spec with other paths for its plugin and its weights.
+func mapPaths(spec brain.Spec, change func(path string) string) storedSpec {
+	mapped := storedSpec{Name: spec.Name, Options: maps.Clone(spec.Options)}
+	if spec.IsPath() {
+		mapped.Name = change(spec.Name)
+	}
+	if weights := spec.Options[weightsOption]; weights != "" {
+		mapped.Options[weightsOption] = change(weights)
+	}
+	return mapped
+}
+
+// name is a brain as lobbies ask for it.
+type name struct {
+	Shown storedSpec `json:"shown"`
+	Asked storedSpec `json:"asked"` // with absolute paths
+}
+
+// sameBrain reports whether a spec has the name's code and weights, whatever its other options.
+func (n *name) sameBrain(spec brain.Spec) bool {
+	if !samePath(n.Asked.Options[weightsOption], spec.Options[weightsOption]) {
+		return false
+	}
+	if spec.IsPath() {
+		return samePath(n.Asked.Name, spec.Name)
+	}
+	return strings.EqualFold(n.Asked.Name, spec.Name)
+}
+
+// covers reports whether a spec asks for the name, with or without further options.
+func (n *name) covers(spec brain.Spec) bool {
+	for key, value := range n.Asked.Options {
+		if key != weightsOption && spec.Options[key] != value {
+			return false
+		}
+	}
+	return n.sameBrain(spec)
+}
+
+// furtherOptions returns those that a covered spec has and the name has not.
+func (n *name) furtherOptions(spec brain.Spec) brain.Options {
+	further := maps.Clone(spec.Options)
+	for key := range n.Asked.Options {
+		delete(further, key)
+	}
+	return further
+}
+
+// samePath compares the paths' folders and not their files, which a deploy replaces.
+func samePath(a, b string) bool {
+	if a == "" || b == "" || filepath.Base(a) != filepath.Base(b) {
+		return a == b
+	}
+	if absolute(a) == absolute(b) {
+		return true
+	}
+	first, firstErr := os.Stat(filepath.Dir(a))
+	second, secondErr := os.Stat(filepath.Dir(b))
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+func absolute(path string) string {
+	full, err := filepath.Abs(path)
+	if err != nil { // there is no working folder, so no relative path loads either
+		return path
+	}
+	return full
+}

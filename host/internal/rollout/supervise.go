@@ -1,0 +1,170 @@
+package rollout
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/dugout-bots/dugout/runtime/filestamp"
+)
+
+const (
+	judgeInterval    = 250 * time.Millisecond
+	maintainInterval = 500 * time.Millisecond
+	// figuresInterval is how often a running rollout's figures are stored, and so how much of them a crash loses.
+	figuresInterval = 10 * time.Second
+)
+
+// supervise starts the goroutines, which a hub that never has a rollout does without. They
+// are three so that neither a slow load nor a stalled disk delays a verdict. The caller holds m.mu.
+func (m *Manager) supervise() {
+	if m.supervising || m.closed {
+		return
+	}
+	m.supervising = true
+	m.background.Go(m.judge)
+	m.background.Go(m.moveLobbies)
+	m.background.Go(m.maintain)
+}
+
+// sleep reports whether the manager is still open.
+func (m *Manager) sleep(d time.Duration) bool {
+	select {
+	case <-m.stopped:
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+func (m *Manager) judge() {
+	for m.sleep(judgeInterval) {
+		m.mu.Lock()
+		for _, r := range m.rollouts {
+			if r.State == Running {
+				m.judgeOne(r)
+			}
+		}
+		m.mu.Unlock()
+	}
+}
+
+func (m *Manager) judgeOne(r *rollout) {
+	r.collectAll()
+	if slices.ContainsFunc(r.placements, func(p *placement) bool { return p.playing == newSide }) {
+		r.TriedSeconds += judgeInterval.Seconds()
+	}
+	fresh, wait := &r.Figures[newSide], &r.Plan.PromoteAfter
+	if objection := r.Plan.objection(&r.Figures[oldSide], fresh); objection != "" {
+		m.conclude(r, RolledBack, objection)
+	} else if *wait > 0 && r.TriedSeconds >= float64(*wait) && fresh.Decisions >= minAnswers {
+		m.conclude(r, Promoted, "the new version stayed within its limits for "+wait.String())
+	}
+}
+
+// conclude ends a rollout by itself. That takes effect at once, and is stored when the disk allows. The caller holds m.mu.
+func (m *Manager) conclude(r *rollout, state State, reason string) {
+	r.collectAll()
+	r.end(state, reason, "")
+	m.placeAll(r, oldSide)
+	m.unsaved = true
+	select {
+	case m.concluded <- struct{}{}:
+	default:
+	}
+	if state == RolledBack {
+		m.options.Log.Warn("rollout rolled back", "rollout", r.ID, "reason", reason)
+		m.rollbacks.Add(1)
+	} else {
+		m.options.Log.Info("rollout promoted", "rollout", r.ID, "reason", reason)
+	}
+}
+
+// maintain does what needs the disk: it follows the plugins of ended rollouts, and stores what no request has.
+func (m *Manager) maintain() {
+	savedAt, failing := time.Now(), false
+	for {
+		select {
+		case <-m.stopped:
+			return
+		case <-m.concluded:
+		case <-time.After(maintainInterval):
+		}
+		m.mu.Lock()
+		all := slices.Clone(m.rollouts)
+		m.mu.Unlock()
+		for _, r := range all {
+			m.followFile(r)
+		}
+		if !m.hasUnsaved(time.Since(savedAt) >= figuresInterval) {
+			continue
+		}
+		err := m.saveAsItIs()
+		if err != nil && !failing {
+			m.options.Log.Error("the rollouts were not stored; trying again", "cause", err)
+		}
+		savedAt, failing = time.Now(), err != nil
+	}
+}
+
+func (m *Manager) hasUnsaved(countFigures bool) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.unsaved || countFigures && slices.ContainsFunc(m.rollouts, func(r *rollout) bool { return r.State == Running })
+}
+
+// followFile gives a plugin back to hot reloading once its file has other content than when its rollout ended.
+func (m *Manager) followFile(r *rollout) {
+	m.mu.Lock()
+	before := r.record
+	m.mu.Unlock()
+	if before.State == Running || !before.inForce() || !before.From.Asked.spec().IsPath() {
+		return
+	}
+	stamp, previous := filestamp.Of(before.From.Asked.Name), r.lastStamp
+	r.lastStamp = stamp
+	if before.FileAtEnd != "" && (stamp != previous || stamp == r.hashedStamp) { // it is being written, or is as it was
+		return
+	}
+	hash := hashOfPlugin(&before.From)
+	if hash == "" || filestamp.Of(before.From.Asked.Name) != stamp {
+		return
+	}
+	r.hashedStamp = stamp
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case r.State != before.State || r.FileAtEnd != before.FileAtEnd || !r.inForce() || hash == r.FileAtEnd:
+	case r.FileAtEnd == "":
+		r.FileAtEnd, m.unsaved = hash, true
+	default:
+		r.Released, m.unsaved = true, true
+		m.placeAll(r, oldSide)
+		m.options.Log.Info("the plugin has changed since its rollout ended, so its file plays again", "rollout", r.ID, "brain", r.From.Shown.Name)
+	}
+}
+
+// hashOfPlugin returns "" for a brain that is no plugin, and for a file that cannot be read.
+func hashOfPlugin(n *name) string {
+	if !n.Asked.spec().IsPath() {
+		return ""
+	}
+	info, err := os.Stat(n.Asked.Name)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(n.Asked.Name)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, io.LimitReader(file, maxKeptBytes)); err != nil {
+		return ""
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
