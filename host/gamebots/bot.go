@@ -119,7 +119,7 @@ func (b *bot) ticked(g *match.Game, drivers *seats.Table, player *lobby.Player, 
 		if b.lockstep.Load() {
 			player.BeginTurn()
 		}
-		b.send(batch(&g.State, drivers, player.Seat)...)
+		b.send(batch(g, drivers, player.Seat)...)
 	}
 }
 

@@ -83,7 +83,7 @@ func (c *control) choose(id string) (*lobby.Lobby, error) {
 	c.added, c.unwatch = 0, l.Watch(func(g *match.Game, drivers *seats.Table) {
 		c.send(story.events(g, drivers)...)
 		if c.streaming.Load() && g.State.Tick%playersEveryTicks == 0 {
-			c.send(batch(&g.State, drivers, -1)...)
+			c.send(batch(g, drivers, -1)...)
 		}
 	})
 	c.lobby.Store(l)

@@ -63,16 +63,17 @@ func roll(l *lobby.Lobby) []Message {
 }
 
 // batch is the game now. self is the receiver's seat, or −1.
-func batch(state *game.State, drivers *seats.Table, self int) []Message {
+func batch(g *match.Game, drivers *seats.Table, self int) []Message {
+	state, abilities := &g.State, abilityNames(g)
 	all := []Message{line("BEG", gameTime(state.Tick), Attribute{"Tick", Int(state.Tick)},
 		Attribute{"Phase", Value(state.Phase.String())}, Attribute{"Clock", Real(float64(state.Clock))})}
 	if self >= 0 {
-		all = append(all, describeCar("SLF", state, self, drivers))
+		all = append(all, describeCar("SLF", state, self, drivers, abilities))
 	}
 	toucher, touchedAt := -1, int64(0)
 	for seat := range state.CarCount {
 		if seat != self {
-			all = append(all, describeCar("PLR", state, seat, drivers))
+			all = append(all, describeCar("PLR", state, seat, drivers, abilities))
 		}
 		if tick := state.Cars[seat].LastTouchTick; tick > touchedAt {
 			toucher, touchedAt = seat, tick
@@ -89,13 +90,16 @@ func batch(state *game.State, drivers *seats.Table, self int) []Message {
 	return append(all, line("END", gameTime(state.Tick)))
 }
 
-func describeCar(kind string, state *game.State, seat int, drivers *seats.Table) Message {
+func abilityNames(g *match.Game) []string {
+	setup := g.Setup()
+	return setup.AbilityNames()
+}
+
+func describeCar(kind string, state *game.State, seat int, drivers *seats.Table, abilityNames []string) Message {
 	car := &state.Cars[seat]
 	var abilities, cooldowns, comma Value
-	for i, ability := range state.Abilities {
-		if ability.Kind != game.NoAbility {
-			abilities, cooldowns, comma = abilities+comma+Value(ability.Kind.String()), cooldowns+comma+Real(float64(car.Cooldowns[i])), ","
-		}
+	for slot, name := range abilityNames {
+		abilities, cooldowns, comma = abilities+comma+Value(name), cooldowns+comma+Real(float64(car.Cooldowns[slot])), ","
 	}
 	return line(kind, Attribute{"Id", carID(seat)}, Attribute{"Name", Value(drivers.Status(seat).Brain)}, Attribute{"Team", Int(car.Team)},
 		Attribute{"Location", Vector(car.Pos)}, Attribute{"Velocity", Vector(car.Vel)}, Attribute{"Rotation", Rotation(car.Angles())},
@@ -118,7 +122,7 @@ type narrator struct {
 func (n *narrator) events(g *match.Game, drivers *seats.Table) (all []Message) {
 	state := &g.State
 	for _, event := range g.Events.All() {
-		all = n.appendEvent(all, state, event)
+		all = n.appendEvent(all, g, event)
 	}
 	var piloted game.SeatSet
 	for seat := range state.CarCount {
@@ -140,7 +144,8 @@ func (n *narrator) events(g *match.Game, drivers *seats.Table) (all []Message) {
 	return all
 }
 
-func (n *narrator) appendEvent(all []Message, state *game.State, e game.Event) []Message {
+func (n *narrator) appendEvent(all []Message, g *match.Game, e game.Event) []Message {
+	state := &g.State
 	concerns := func(seat int) bool { return n.self < 0 || seat == n.self }
 	id, where := Attribute{"Id", carID(e.Car)}, Attribute{"Location", Vector(e.Pos)}
 	switch {
@@ -155,7 +160,7 @@ func (n *narrator) appendEvent(all []Message, state *game.State, e game.Event) [
 			all = append(all, line("TES", Attribute{"Id", "Team" + Int(team)}, Attribute{"Team", Int(team)}, Attribute{"Score", Int(score)}))
 		}
 	case e.Kind == game.AbilityFired:
-		all = append(all, line("ABL", id, Attribute{"Name", Value(state.Abilities[e.Other-1].Kind.String())}, Attribute{"Target", Vector(e.Pos)}))
+		all = append(all, line("ABL", id, Attribute{"Name", Value(abilityNames(g)[e.Other-1])}, Attribute{"Target", Vector(e.Pos)}))
 	case e.Kind == game.PadTaken && e.Car == n.self:
 		all = append(all, line("IPK", padID(e.Other), padAmount(e.Other), padType(e.Other), padLocation(e.Other)))
 	case e.Kind == game.Bumped && e.Other == n.self:

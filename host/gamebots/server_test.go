@@ -20,6 +20,7 @@ import (
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/lobby"
+	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
@@ -175,10 +176,10 @@ func TestAWebPageCannotControl(t *testing.T) {
 
 func TestEachPadGoesOffAsItself(t *testing.T) {
 	for pad := range game.PadCount {
-		state := game.State{}
-		state.Pads[pad] = 1
+		var g match.Game
+		g.State.Pads[pad] = 1
 		var written []byte
-		for _, m := range batch(&state, nil, -1) {
+		for _, m := range batch(&g, nil, -1) {
 			written = m.AppendTo(written)
 		}
 		kit.Equal(t, "pads listed", bytes.Count(written, []byte("INV")), game.PadCount-1)
