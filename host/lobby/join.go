@@ -22,6 +22,17 @@ import (
 // ErrNoRoom is the cause when every seat that would do has a person or an RLBot bot.
 var ErrNoRoom = errors.New("no seat is free")
 
+// joinRefusal is an error with a code, by which a program can tell it from others.
+type joinRefusal struct{ code, text string }
+
+func (r joinRefusal) Error() string { return r.text }
+func (r joinRefusal) Code() string  { return r.code }
+
+var (
+	errSeatTaken = joinRefusal{"taken", "your seat was taken while you were away"}
+	errJoinOff   = joinRefusal{"join_off", "this lobby is closed to players"}
+)
+
 const (
 	defaultSilence = time.Second
 	maxNameRunes   = 32
@@ -32,6 +43,8 @@ type Person struct {
 	Name string
 	// Key is that of an earlier Player, whose seat it gets back unless another person has had it since.
 	Key string
+	// Resume says that no seat will do but the Key's.
+	Resume bool
 	// Ticket is one from Lobby.Ticket. A lobby whose join policy is "token" needs it, or a Key.
 	Ticket string
 	// Seats is those that would do; none stands for all.
@@ -105,10 +118,11 @@ func (l *Lobby) admit(who Person) (a admission, err error) {
 	if l.closed {
 		return a, ErrClosed
 	}
-	for seat := range l.Cars() {
-		if p := l.player(seat); p != nil && subtle.ConstantTimeCompare([]byte(p.Key), []byte(who.Key)) == 1 {
-			return admission{seat: seat, earlier: p}, nil
-		}
+	if p := l.keyHolder(who.Key); p != nil {
+		return admission{seat: p.Seat, earlier: p}, nil
+	}
+	if who.Resume {
+		return a, errSeatTaken
 	}
 	switch l.roster.JoinPolicy() {
 	case config.JoinOff:
@@ -126,7 +140,7 @@ func (l *Lobby) admit(who Person) (a admission, err error) {
 	if a.ticket.Seats != 0 {
 		wanted &= a.ticket.Seats
 		if wanted == 0 {
-			return a, errors.New("the ticket is for another seat or team")
+			return a, errTicketElsewhere
 		}
 	}
 	a.seat = l.freeSeat(wanted)
@@ -134,6 +148,29 @@ func (l *Lobby) admit(who Person) (a admission, err error) {
 		return a, ErrNoRoom
 	}
 	return a, nil
+}
+
+// keyHolder returns the player to whose seat a key leads, or nil. The caller holds l.mu, and the lobby is open.
+func (l *Lobby) keyHolder(key string) *Player {
+	for seat := range l.Cars() {
+		if p := l.player(seat); p != nil && subtle.ConstantTimeCompare([]byte(p.Key), []byte(key)) == 1 {
+			return p
+		}
+	}
+	return nil
+}
+
+// SeatOf returns the seat that a Player's Key would get back, or −1, and whether someone is using the key now.
+func (l *Lobby) SeatOf(key string) (seat int, inUse bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed {
+		return -1, false
+	}
+	if p := l.keyHolder(key); p != nil {
+		return p.Seat, p.connected()
+	}
+	return -1, false
 }
 
 func (l *Lobby) newPlayer(who Person, a admission) *Player {

@@ -41,6 +41,7 @@ type Lobby struct {
 
 	plan      journal.Plan // only Played changes
 	tally     tally
+	viewing   viewing
 	recording string          // the journal's name for that of this match
 	lastChore <-chan struct{} // see later
 
@@ -56,6 +57,7 @@ func newLobby(h *Hub, id string, r *roster.Roster) *Lobby {
 	}
 	l.tally.startedAt = time.Now()
 	r.Watch(feed{l})
+	l.viewing.start(r.Match)
 	return l
 }
 

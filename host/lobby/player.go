@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dugout-bots/dugout/host/internal/journal"
+	"github.com/dugout-bots/dugout/host/internal/scene"
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/seats"
@@ -33,12 +34,21 @@ type Player struct {
 	tapped     game.Controls // buttons pressed since the last tick, even if let go again
 	quietTicks int
 	turnBegan  time.Time // zero unless the lobby waits for the player
+
+	sequence    uint16 // of the controls
+	applied     scene.Ack
+	heldAbility uint8         // on the last tick
+	press       scene.Misfire // the latest press of an ability, with the reason if it did not fire
 }
 
 // Drive sets the controls that hold until the next.
-func (p *Player) Drive(controls game.Controls) {
+func (p *Player) Drive(controls game.Controls) { p.DriveNumbered(controls, 0) }
+
+// DriveNumbered is Drive with a number, by which a client that predicts its car learns which controls a frame includes.
+func (p *Player) DriveNumbered(controls game.Controls, sequence uint16) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.sequence = sequence
 	p.controls, p.autopilot, p.quietTicks, p.turnBegan = controls, nil, 0, time.Time{}
 	p.tapped.Jump, p.tapped.Ability = p.tapped.Jump || controls.Jump, max(p.tapped.Ability, controls.Ability)
 }
@@ -126,5 +136,24 @@ func (p *Player) Steer(state *game.State, seat int) seats.Input {
 	}
 	controls.Jump, controls.Ability = controls.Jump || p.tapped.Jump, max(controls.Ability, p.tapped.Ability)
 	p.tapped = game.Controls{}
+	p.noteApplied(state, seat, controls.Ability)
 	return seats.Input{Presence: seats.Holding, Controls: controls}
+}
+
+func (p *Player) noteApplied(state *game.State, seat int, ability uint8) {
+	if p.applied.Sequence != p.sequence {
+		p.applied = scene.Ack{Sequence: p.sequence}
+	}
+	p.applied.Ticks++
+	offered := ability >= 1 && ability <= game.MaxAbilities && state.Abilities[ability-1].Kind != game.NoAbility
+	if offered && ability != p.heldAbility {
+		p.press = scene.Misfire{Tick: state.Tick + 1, Ability: ability, Reason: obstacle(state, seat, ability)}
+	}
+	p.heldAbility = ability
+}
+
+func (p *Player) lastInput() (applied scene.Ack, press scene.Misfire) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.applied, p.press
 }

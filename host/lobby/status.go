@@ -29,6 +29,8 @@ type Status struct {
 	Dropped int64               `json:"dropped_frames"`
 	Seats   []roster.SeatReport `json:"seats"`
 	Join    config.JoinPolicy   `json:"join,omitempty"`
+	// Overtime says that Clock counts up.
+	Overtime bool `json:"overtime"`
 }
 
 // Status describes the lobby now.
@@ -37,7 +39,7 @@ func (l *Lobby) Status() Status {
 	defer l.mu.Unlock()
 	state := &l.roster.Game.State
 	status := Status{
-		ID: l.ID, Tick: state.Tick, Score: state.Score, Phase: state.Phase.String(), Clock: state.Clock,
+		ID: l.ID, Tick: state.Tick, Score: state.Score, Phase: state.Phase.String(), Clock: state.Clock, Overtime: state.Overtime,
 		Paused: l.pace.paused, Dropped: l.costs.timing.Dropped, Seats: make([]roster.SeatReport, state.CarCount), Join: l.roster.JoinPolicy(),
 	}
 	if l.closed { // its brains are being freed

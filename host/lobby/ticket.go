@@ -21,11 +21,11 @@ import (
 var ErrNoTickets = errors.New("this lobby takes no tickets")
 
 var (
-	errJoinOff       = errors.New("this lobby is closed to players")
-	errTicketMissing = errors.New("this lobby needs a ticket: ask its operator for one")
-	errTicketWrong   = errors.New("the ticket is wrong: this lobby did not issue it")
-	errTicketUsed    = errors.New("the ticket has been used: come back with your key, or ask for another")
-	errTicketExpired = errors.New("the ticket has expired: ask for another")
+	errTicketMissing   = joinRefusal{"ticket", "this lobby needs a ticket: ask its operator for one"}
+	errTicketWrong     = joinRefusal{"ticket", "the ticket is wrong: this lobby did not issue it"}
+	errTicketElsewhere = joinRefusal{"ticket", "the ticket is for another seat or team"}
+	errTicketUsed      = joinRefusal{"ticket", "the ticket has been used: come back with your key, or ask for another"}
+	errTicketExpired   = joinRefusal{"ticket", "the ticket has expired: ask for another"}
 )
 
 const (

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dugout-bots/dugout/host/internal/scene"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
@@ -21,14 +22,14 @@ func (l *Lobby) freeSeat(wanted game.SeatSet) int {
 		away       [2]int
 	)
 	for seat := range l.Cars() {
-		p, team := l.player(seat), l.Team(seat)
+		p, team, place := l.player(seat), l.Team(seat), l.place(seat)
 		suits := wanted == 0 || wanted.Has(seat)
 		leftAt[seat] = p.departure()
 		switch {
 		case p.connected():
 			playing[team]++
-		case p == nil && l.roster.Seats.Pilot(seat) != nil: // an outside bot
-		case leftAt[seat] > l.departuresBeforeMatch:
+		case place == scene.Taken: // by an outside bot
+		case place == scene.Held:
 			away[team]++
 			if suits {
 				held = append(held, seat)

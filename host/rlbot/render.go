@@ -25,6 +25,8 @@ type Drawing struct {
 	Screen [2]float32   `json:"screen"`
 	Size   [2]float32   `json:"size"` // of a rectangle, as shares of the view; of text, its scale
 	Text   string       `json:"text,omitempty"`
+	// Seat is whose it is, if it is one car's: that of a script, or of a process with several cars, is nil.
+	Seat *int `json:"seat,omitempty"`
 }
 
 type anchor struct {
@@ -132,7 +134,7 @@ func (c *canvas) replace(group flat.Table) (cut bool) {
 	return false
 }
 
-func (c *canvas) appendDrawings(drawings []Drawing, state *game.State) []Drawing {
+func (c *canvas) appendDrawings(drawings []Drawing, state *game.State, seat *int) []Drawing {
 	for _, id := range slices.Sorted(maps.Keys(c.groups)) {
 		for _, s := range c.groups[id] {
 			for _, a := range s.anchors {
@@ -144,6 +146,7 @@ func (c *canvas) appendDrawings(drawings []Drawing, state *game.State) []Drawing
 				}
 				s.Points = append(s.Points, [3]float32{p.X, p.Y, p.Z})
 			}
+			s.Seat = seat
 			drawings = append(drawings, s.Drawing)
 		}
 	}

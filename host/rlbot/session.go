@@ -112,7 +112,11 @@ func (s *Session) Drawings(state *game.State) (drawings []Drawing) {
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
 	for _, c := range s.server.connections {
-		drawings = c.canvas.appendDrawings(drawings, state)
+		var seat *int
+		if places := c.places(); len(places) == 1 && !c.participant.isScript() {
+			seat = new(places[0].index)
+		}
+		drawings = c.canvas.appendDrawings(drawings, state, seat)
 	}
 	return drawings
 }

@@ -15,7 +15,7 @@ var pointSize = [2]float32{0.005, 0.009}
 func (r *Roster) Drawings() (drawings []rlbot.Drawing) {
 	for seat := range r.teams {
 		for _, shape := range r.Seats.Drawing(seat) {
-			drawings = append(drawings, drawingOf(shape))
+			drawings = append(drawings, drawingOf(shape, seat))
 		}
 	}
 	if session := r.agents.session.Load(); session != nil {
@@ -24,8 +24,8 @@ func (r *Roster) Drawings() (drawings []rlbot.Drawing) {
 	return drawings
 }
 
-func drawingOf(shape brain.Shape) rlbot.Drawing {
-	d := rlbot.Drawing{Colour: fmt.Sprintf("#%06xff", shape.Colour&0xffffff), Points: [][3]float32{{shape.At.X, shape.At.Y, shape.At.Z}}}
+func drawingOf(shape brain.Shape, seat int) rlbot.Drawing {
+	d := rlbot.Drawing{Seat: &seat, Colour: fmt.Sprintf("#%06xff", shape.Colour&0xffffff), Points: [][3]float32{{shape.At.X, shape.At.Y, shape.At.Z}}}
 	switch shape.Kind {
 	case brain.LineShape:
 		d.Kind, d.Points = "line", append(d.Points, [3]float32{shape.To.X, shape.To.Y, shape.To.Z})
