@@ -169,6 +169,21 @@ func (p *Player) At(tick int64) (state game.State, drivers []Driver) {
 	return state, drivers
 }
 
+// Controls returns those of the tick that led to the picture that At last returned.
+func (p *Player) Controls() (controls [game.MaxCars]game.Controls) {
+	for seat, runs := range p.segment.controls {
+		ticks := 0
+		for i := range runs {
+			ticks += runs[i].ticks
+			if ticks >= p.shownAt {
+				controls[seat] = runs[i].unpack()
+				break
+			}
+		}
+	}
+	return controls
+}
+
 // Mismatch is the error of a replay that does not play out as it was recorded.
 type Mismatch struct {
 	Tick    int64 // the first that differs

@@ -137,8 +137,8 @@ func (c *cutting) run(cmd *cobra.Command, args []string) (err error) {
 }
 
 func (c *cutting) cut(cmd *cobra.Command, path string) (*moment.Moment, error) {
-	if c.before.Ticks() < 1 || c.before.Ticks() > moment.GoalWithinTicks {
-		return nil, fmt.Errorf("--before %s: expected more than 0, and at most %d s", &c.before, moment.GoalWithinTicks/game.TickHz)
+	if c.before.Ticks() < 1 || c.before.Ticks() > replay.GoalWithinTicks {
+		return nil, fmt.Errorf("--before %s: expected more than 0, and at most %d s", &c.before, replay.GoalWithinTicks/game.TickHz)
 	}
 	recorded, err := readReplay(cmd, path)
 	if err == nil && cmd.Flags().Changed("goal") {

@@ -22,13 +22,13 @@ const afterGoalSeconds = 2
 // WriteDrill writes a drill file that puts the moment's car and its team on trial.
 // Unless success is given, the team must save if it soon conceded, and otherwise score.
 func (m *Moment) WriteDrill(to io.Writer, success drill.Success) error {
-	if m.phase == game.GoalScored || m.phase == game.Ended {
+	if m.Phase == game.GoalScored.String() || m.Phase == game.Ended.String() {
 		return fmt.Errorf("play has stopped at tick %d: choose an earlier tick, or the lead-up to a goal with --goal", m.Tick)
 	}
 	team, seconds := game.Team(m.State.Cars[m.Car].Team), float64(drill.DefaultTime)
-	if m.nextGoal != nil {
-		seconds = math.Ceil(float64(m.nextGoal.tick-m.Tick)/game.TickHz) + afterGoalSeconds
-		if m.nextGoal.conceder == team {
+	if m.GoalTick != 0 {
+		seconds = math.Ceil(float64(m.GoalTick-m.Tick)/game.TickHz) + afterGoalSeconds
+		if m.Conceder == team {
 			success = cmp.Or(success, drill.Save)
 		}
 	}
@@ -42,7 +42,7 @@ func (m *Moment) WriteDrill(to io.Writer, success drill.Success) error {
 		Abilities []string      `toml:"abilities,omitempty"`
 	}{
 		strings.ToValidUTF8(m.Name, "?"), team.String(), cmp.Or(success, drill.Score), fmt.Sprint(seconds, "s"),
-		m.opponentOf(team), m.phase != game.Play, m.abilities,
+		m.opponentOf(team), m.Phase != game.Play.String(), m.abilities,
 	})
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ state = '''
 // one: a recording from someone else must not choose a file to load or run.
 func (m *Moment) opponentOf(team game.Team) string {
 	for seat, car := range m.State.Cars {
-		driver := m.drivers[seat]
+		driver := m.Drivers[seat]
 		spec, err := brain.ParseSpec(driver.Brain)
 		builtIn := err == nil && driver.Loader == string(brain.InProcess) && !spec.IsPath() && spec.Options["weights"] == ""
 		if game.Team(car.Team) != team && builtIn && driver.Owner == string(seats.OwnerBrain) {

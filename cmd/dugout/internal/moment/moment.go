@@ -1,128 +1,27 @@
-// Package moment cuts a moment out of a recording, as a state or as a drill.
+// Package moment finds the lead-up to a goal in a recording, and makes a drill of a moment.
 package moment
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dugout-bots/dugout/host/match"
 	"github.com/dugout-bots/dugout/host/replay"
 	"github.com/dugout-bots/dugout/runtime/game"
-	"github.com/dugout-bots/dugout/runtime/text/statejson"
 )
 
-const (
-	// inputTicks is how much of what followed goes with a state, for sim to play.
-	inputTicks = game.TickHz
-	// sampleTicks is how often sim is asked to report.
-	sampleTicks = 8
-	// GoalWithinTicks is how soon a goal must follow a moment to be the point of its drill.
-	GoalWithinTicks = 10 * game.TickHz
-)
-
-// Moment is a recording at one tick. Its JSON is a line that decide, sim and drill all read.
+// Moment is a replay.Moment, and has its JSON, with what else a drill needs.
 type Moment struct {
-	Name  string `json:"name"`
-	Tick  int64  `json:"tick"`
-	Phase string `json:"phase"`
-	// Car is the one that decide asks about, and Previous its controls on the tick before.
-	Car      int             `json:"car"`
-	Previous [8]float32      `json:"previous"`
-	State    statejson.State `json:"state"`
-	Every    int             `json:"every"`
-	Inputs   []run           `json:"inputs"`
-
-	phase     game.Phase
-	previous  [game.MaxCars]game.Controls
-	drivers   [game.MaxCars]replay.Driver
+	*replay.Moment
 	abilities []string
-	// nextGoal is the goal that soon followed, if one did.
-	nextGoal *goal
 }
 
-// run is every car's controls, held for some ticks.
-type run struct {
-	Ticks    int          `json:"ticks"`
-	Controls [][8]float32 `json:"controls"`
-}
-
-type goal struct {
-	tick     int64
-	conceder game.Team
-}
-
-// At returns the moment at a tick. It is about the first car of the team that
-// is about to concede, or else about seat 0.
+// At is replay.Replay.Moment.
 func At(recorded *replay.Replay, name string, tick int64) (*Moment, error) {
-	first, last := recorded.Setup.StartTick, recorded.Setup.StartTick+recorded.Ticks
-	if tick < first || tick > last {
-		return nil, fmt.Errorf("there is no tick %d: the recording runs from %d to %d", tick, first, last)
+	cut, err := recorded.Moment(name, tick)
+	if err != nil {
+		return nil, err
 	}
-	m := &Moment{Name: fmt.Sprintf("%s, tick %d", name, tick), Tick: tick, Every: sampleTicks, Inputs: []run{}, abilities: recorded.Setup.Abilities.Enabled}
-	if tick == first {
-		start := new(match.Game)
-		if err := start.Reset(recorded.Setup); err != nil {
-			return nil, err
-		}
-		m.State, m.phase = start.Snapshot(), start.State.Phase
-	}
-	_, err := recorded.Walk(m.follow)
-	if m.State.Ball == nil {
-		return nil, err // a mismatch after the moment only cuts short what is known to follow it
-	}
-	m.Phase = m.phase.String()
-	if m.nextGoal != nil {
-		m.Car = max(slices.Index(recorded.Setup.SeatTeams(), m.nextGoal.conceder), 0)
-	}
-	return m, m.SetCar(m.Car)
-}
-
-func (m *Moment) follow(g *match.Game, input *match.Input, seated []replay.Driver) (more bool) {
-	state := &g.State
-	for _, driver := range seated {
-		if driver.Tick <= m.Tick {
-			m.drivers[driver.Seat] = driver
-		}
-	}
-	if state.Tick == m.Tick {
-		m.State, m.phase, m.previous = g.Snapshot(), state.Phase, input.Controls
-	}
-	if state.Tick <= m.Tick {
-		return true
-	}
-	if input.Edit != nil || state.Phase == game.Countdown && m.phase != game.Countdown {
-		return false // bodies have been moved, so the rest does not follow from the state
-	}
-	if state.Tick <= m.Tick+inputTicks {
-		m.addInput(input.Controls[:state.CarCount])
-	}
-	for _, event := range g.Events.All() {
-		if event.Kind == game.Scored && m.nextGoal == nil {
-			m.nextGoal = &goal{state.Tick, game.Team(event.Other).Opponent()}
-		}
-	}
-	return state.Tick < m.Tick+GoalWithinTicks
-}
-
-func (m *Moment) addInput(controls []game.Controls) {
-	next := run{Ticks: 1, Controls: [][8]float32{}}
-	for _, c := range controls {
-		next.Controls = append(next.Controls, c.Array())
-	}
-	if last := len(m.Inputs) - 1; last >= 0 && slices.Equal(m.Inputs[last].Controls, next.Controls) {
-		m.Inputs[last].Ticks++
-	} else {
-		m.Inputs = append(m.Inputs, next)
-	}
-}
-
-// SetCar chooses the car that the moment is about.
-func (m *Moment) SetCar(seat int) error {
-	if seat < 0 || seat >= len(m.State.Cars) {
-		return fmt.Errorf("there is no seat %d: the seats are 0 to %d", seat, len(m.State.Cars)-1)
-	}
-	m.Car, m.Previous = seat, m.previous[seat].Array()
-	return nil
+	return &Moment{cut, recorded.Setup.Abilities.Enabled}, nil
 }
 
 // BeforeGoal returns the tick some time before a goal, counted from 1, but not before its kickoff.

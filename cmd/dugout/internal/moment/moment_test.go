@@ -63,11 +63,11 @@ func TestAGoalConcededBecomesADrillFromThatState(t *testing.T) {
 func TestSimFollowsTheRecordingFromAMoment(t *testing.T) {
 	recorded := record(t, "chaser")
 	const tick = 400 // in the run to the kickoff
-	later := kit.Must(At(recorded, "", tick+inputTicks))(t)
+	later := kit.Must(At(recorded, "", tick+game.TickHz))(t)
 	line := kit.Must(json.Marshal(kit.Must(At(recorded, "", tick))(t)))(t)
 	kit.OK(t, trace.Read(bytes.NewReader(line), func(c *trace.Case) error {
 		states := c.Run()
-		for seat, car := range states[inputTicks/sampleTicks-1].Cars {
+		for seat, car := range states[game.TickHz/later.Every-1].Cars {
 			// One tick of the tyres' force is not in a state: 1600 uu/s² for a tick is 13 uu in a second.
 			kit.Within(t, "the drift, in uu", game.Vec3(car.Pos).Distance(game.Vec3(later.State.Cars[seat].Pos)), 0, 14)
 		}
