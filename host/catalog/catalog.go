@@ -52,6 +52,19 @@ func (c *Catalog) Close() { c.loader.Close() }
 // Names returns the brains that a spec may name without a path.
 func (c *Catalog) Names() []string { return c.loader.Names() }
 
+// Plugins returns the specs of the plugins in the plugins folder that Confine accepts.
+func (c *Catalog) Plugins() (written []string) {
+	for _, folder := range c.plugins.folders {
+		for _, path := range specs.Plugins(folder) {
+			spec := brain.Spec{Name: path}.String()
+			if _, err := c.Confine(spec); err == nil {
+				written = append(written, spec)
+			}
+		}
+	}
+	return written
+}
+
 // IsRLBot reports whether a spec names an RLBot bot, which is not a brain but drives from outside.
 func IsRLBot(spec brain.Spec) bool { return specs.IsRLBot(spec) }
 

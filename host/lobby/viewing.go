@@ -55,10 +55,11 @@ func (l *Lobby) Show(s *scene.Scene, withDrawings bool) {
 			continue
 		}
 		s.Seats[seat].Person = p.Name
-		ack, press := p.lastInput()
-		if status.Role == seats.RolePilot {
-			s.Acks[seat] = ack
+		if status.Role != seats.RolePilot {
+			continue
 		}
+		ack, press := p.lastInput()
+		s.Acks[seat] = ack
 		if press.Tick > l.viewing.firedAt[seat] {
 			s.Misfires[seat] = press
 		}

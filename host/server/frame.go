@@ -3,11 +3,12 @@ package server
 import (
 	"math"
 
+	"github.com/dugout-bots/dugout/host/internal/scene"
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
 
-// frame is one moment as the page draws it, rounded to keep the message short.
+// frame is one moment in jsonProtocol, rounded to keep the message short.
 type frame struct {
 	Type      string          `json:"type"`
 	Tick      int64           `json:"tick"`
@@ -46,19 +47,25 @@ func place(v game.Vec3) vector { return vector{round(v.X, 10), round(v.Y, 10), r
 
 func direction(v game.Vec3) vector { return vector{round(v.X, 1e3), round(v.Y, 1e3), round(v.Z, 1e3)} }
 
-// newFrame calls an ability by its kind if names has none for it, as in a replay of an unregistered one.
-func newFrame(state *game.State, names []string) *frame {
+// abilityNames calls an ability by its kind if known has no name for it, as in a replay of an unregistered one.
+func abilityNames(state *game.State, known []string) []string {
+	names := []string{}
+	for slot, ability := range state.Abilities {
+		if slot < len(known) {
+			names = append(names, known[slot])
+		} else if ability.Kind != game.NoAbility {
+			names = append(names, ability.Kind.String())
+		}
+	}
+	return names
+}
+
+func newFrame(s *scene.Scene) *frame {
+	state := &s.State
 	f := &frame{
 		Type: "frame", Tick: state.Tick, Phase: state.Phase.String(), PhaseLeft: round(state.PhaseLeft, 100), Clock: round(state.Clock, 100),
 		Overtime: state.Overtime, Score: state.Score, Ball: place(state.Ball.Pos), Frozen: state.Ball.FrozenFor > 0,
-		Cars: make([]car, state.CarCount), Abilities: []string{},
-	}
-	for slot, ability := range state.Abilities {
-		if slot < len(names) {
-			f.Abilities = append(f.Abilities, names[slot])
-		} else if ability.Kind != game.NoAbility {
-			f.Abilities = append(f.Abilities, ability.Kind.String())
-		}
+		Cars: make([]car, state.CarCount), Abilities: abilityNames(state, s.Abilities), CostUS: s.Cost.Microseconds(), Drawings: s.Drawings,
 	}
 	for seat := range f.Cars {
 		from, to := &state.Cars[seat], &f.Cars[seat]

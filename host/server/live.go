@@ -1,95 +1,166 @@
 package server
 
 import (
+	"bytes"
 	"net/http"
+	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/coder/websocket"
+
+	"github.com/dugout-bots/dugout/host/internal/journal"
 	"github.com/dugout-bots/dugout/host/lobby"
-	"github.com/dugout-bots/dugout/runtime/game"
-	"github.com/dugout-bots/dugout/runtime/text"
 )
 
-// statusEveryFrames is how often a page is told about the seats.
-const statusEveryFrames = 15
+// missingPatience is how long a viewer of play waits for a lobby that it has never seen, while others run.
+const missingPatience = 3 * time.Second
 
-// live is a lobby as one page watches it, and perhaps plays in it.
+// live is a lobby as one client watches it, and perhaps plays in it.
 type live struct {
-	lobby  *lobby.Lobby
-	player atomic.Pointer[lobby.Player]
+	server  *Server
+	id      string
+	lobby   atomic.Pointer[lobby.Lobby] // nil until play has opened it
+	studied atomic.Int64                // the seat whose drawings are wanted
+
+	seating   sync.Mutex // held from a change of seat until the client has been told of it
+	player    atomic.Pointer[lobby.Player]
+	askedAway bool // the player has sent leave
 }
 
-func (s *Server) watchLobby(w http.ResponseWriter, r *http.Request, l *lobby.Lobby) error {
-	return s.stream(w, r, &live{lobby: l})
+// sentSoFar is what a client has of the lobby that it is watching.
+type sentSoFar struct {
+	tick, misfireTick int64
+	status            *sharedStatus
+	drawings          []byte
+	result            *journal.Result
 }
 
-type statusMessage struct {
-	Type string `json:"type"`
-	lobby.Status
+func (s *Server) watchLobby(w http.ResponseWriter, r *http.Request) error {
+	v := &live{server: s, id: r.PathValue("id")}
+	compact, _ := wantsCompact(r)
+	l, err := s.options.Hub.Find(v.id)
+	if err != nil && (!compact || s.mode() != modePlay) {
+		return refuseSocket(w, r, "no_lobby", err)
+	}
+	v.lobby.Store(l)
+	v.studied.Store(noSeat)
+	return s.stream(w, r, v)
 }
 
-func (v *live) sendFrame(to *socket, count int) bool {
-	player := v.player.Load()
-	if player != nil {
+// show follows the id from match to match if the server is play's, which opens a lobby for each.
+func (v *live) show(to *socket) (why ending) {
+	for {
+		if l := v.lobby.Load(); l != nil {
+			why = v.showLobby(to, l)
+			if !to.compact || v.server.mode() != modePlay || why == (ending{}) || v.server.isStopping() {
+				return why
+			}
+		}
+		next, gaveUp := v.awaitLobby(to, why)
+		if next == nil {
+			return gaveUp
+		}
+		v.lobby.Store(next)
+	}
+}
+
+// awaitLobby returns the next lobby with the id, or why there is none. earlier is how the last one ended.
+func (v *live) awaitLobby(to *socket, earlier ending) (*lobby.Lobby, ending) {
+	hub, ticker := v.server.options.Hub, time.NewTicker(stillInterval)
+	defer ticker.Stop()
+	for waited := time.Duration(0); ; to.noteRound() {
+		l, err := hub.Find(v.id)
+		if err == nil && l != v.lobby.Load() {
+			return l, ending{}
+		}
+		if err != nil && v.lobby.Load() == nil && len(hub.Lobbies()) > 0 {
+			waited += stillInterval
+		}
+		if waited > missingPatience {
+			return nil, ending{"no_lobby", err.Error()}
+		}
 		select {
-		case <-player.Gone():
-			v.player.Store(nil)
-			send(to, notice{Type: "left"})
-		default:
+		case <-ticker.C:
+		case <-to.ctx.Done():
+			return nil, ending{}
+		case <-v.server.stopping:
+			if earlier == endFinished {
+				return nil, endFinished
+			}
+			return nil, endStopping
 		}
 	}
-	if count%statusEveryFrames == 0 {
-		send(to, statusMessage{"status", v.lobby.Status()})
-	}
-	if player != nil || count%2 == 0 { // a driver gets every frame, a spectator every other
-		view := v.lobby.View()
-		f := newFrame(&view.State, view.Abilities)
-		f.CostUS, f.Drawings = view.Cost.Microseconds(), view.Drawings
-		send(to, f)
-	}
-	select {
-	case <-v.lobby.Done():
-		return false
-	default:
-		return true
-	}
 }
 
-func (v *live) hear(from *socket, m *message) error {
-	switch m.Type {
-	case "join":
-		return v.join(from, m)
-	case "leave":
-		v.end()
-	case "input":
-		if player := v.player.Load(); player != nil {
-			player.Drive(game.Controls{
-				Throttle: m.Throttle, Steer: m.Steer, Pitch: m.Pitch, Yaw: m.Yaw, Roll: m.Roll,
-				Jump: m.Jump, Boost: m.Boost, Handbrake: m.Handbrake, Ability: m.Ability,
-			})
+func (v *live) showLobby(to *socket, l *lobby.Lobby) ending {
+	sub, leave := v.server.subscribe(l)
+	defer leave()
+	if to.compact {
+		send(to, v.server.newHello(l.ID, &sub.latest.Load().Scene))
+	}
+	sent := sentSoFar{tick: -1, drawings: noDrawings}
+	for {
+		select {
+		case <-to.ctx.Done():
+			return ending{}
+		case <-sub.wake:
 		}
-	default:
-		return text.Unknown("message type", m.Type, []string{"join", "leave", "input"})
+		now := sub.latest.Load()
+		v.reportDeparture(to)
+		sub.driving.Store(v.player.Load() != nil)
+		sub.wantsDrawings.Store(!to.compact || v.studied.Load() != noSeat)
+		if to.compact {
+			v.sendCompact(to, now, &sent)
+		} else {
+			sendJSON(to, now, &sent)
+		}
+		to.noteRound()
+		if now.last {
+			return v.server.endingOf(now)
+		}
 	}
-	return nil
 }
 
-func (v *live) join(from *socket, m *message) error {
-	wanted, err := m.in(v.lobby)
-	if err != nil {
-		return err
+func (s *Server) endingOf(last *snapshot) ending {
+	switch {
+	case s.mode() == modePlay && last.Result != nil:
+		return endFinished
+	case s.isStopping() || last.Draining:
+		return endStopping
 	}
-	player, err := v.lobby.Join(lobby.Person{Name: m.Name, Key: m.Key, Ticket: m.Ticket, Seats: wanted, Rating: m.Player, Via: "browser"})
-	if err != nil {
-		return err
-	}
-	v.end() // only now, so that a refusal does not cost a player the seat that they have
-	v.player.Store(player)
-	send(from, notice{Type: "joined", Seat: &player.Seat, Key: player.Key})
-	return nil
+	return endLobbyClosed
 }
 
-func (v *live) end() {
+func sendJSON(to *socket, now *snapshot, sent *sentSoFar) {
+	if sent.status != now.status {
+		sent.status = now.status
+		to.writeText(now.status.message())
+	}
+	to.writeText(now.jsonFrame())
+}
+
+func (v *live) sendCompact(to *socket, now *snapshot, sent *sentSoFar) {
+	if sent.status == nil || sent.status.revision != now.status.revision {
+		sent.status = now.status
+		to.writeText(now.status.message())
+	}
+	if sent.tick != now.State.Tick {
+		sent.tick = now.State.Tick
+		to.write(websocket.MessageBinary, now.compactFrame())
+	}
+	if drawings := now.drawingsFor(int(v.studied.Load())); !bytes.Equal(drawings, sent.drawings) {
+		sent.drawings = drawings
+		to.writeText(drawings)
+	}
 	if player := v.player.Load(); player != nil {
-		player.Leave()
+		if misfire := now.Misfires[player.Seat]; misfire.Tick > sent.misfireTick {
+			sent.misfireTick = misfire.Tick
+			send(to, notice{Type: "ability", Ability: misfire.Ability, Reason: string(misfire.Reason)})
+		}
+	}
+	if now.Result != nil && now.Result != sent.result {
+		sent.result = now.Result
+		send(to, resultMessage{"result", publicResult(*now.Result)})
 	}
 }

@@ -6,6 +6,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"net"
@@ -41,6 +42,8 @@ type Options struct {
 	// Defaults is what a new lobby has unless its request says otherwise. If nil, none can be opened or closed.
 	Defaults *config.Match
 	Replay   *replay.Replay
+	// ReplayName is what the page calls the Replay, such as its file's name.
+	ReplayName string
 
 	Token access.Token
 	// Hosts are further names by which browsers reach the server, as through a proxy.
@@ -60,6 +63,10 @@ type Server struct {
 	done     sync.WaitGroup
 
 	connections, viewers atomic.Int64
+
+	run        string // tells this process from the next one on the same address
+	broadcasts broadcasts
+	recordings recordings
 }
 
 // Start serves until Close.
@@ -67,6 +74,7 @@ func Start(listener net.Listener, options Options) *Server {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	s := &Server{options: options, address: listener.Addr().(*net.TCPAddr), loading: make(chan struct{}, maxLoading), stopping: make(chan struct{})}
 	s.limits.reset()
+	s.run = rand.Text()
 	s.http = http.Server{
 		Handler: s.guard(s.routes()), ErrorLog: slog.NewLogLogger(options.Log.Handler(), slog.LevelDebug), ConnState: s.count,
 		MaxHeaderBytes: 16 << 10, ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute,
@@ -96,13 +104,12 @@ func (s *Server) routes() http.Handler {
 	if s.options.Metrics != nil {
 		mux.Handle("GET /metrics", s.options.Metrics)
 	}
+	s.routeViewers(mux)
 	if s.options.Replay != nil {
-		mux.Handle("GET /v1/replay/live", handler(s.watchReplay))
 		return mux
 	}
 	mux.Handle("GET /v1/lobbies", handler(s.listLobbies))
 	mux.Handle("GET /v1/lobbies/{id}", s.inLobby(s.showLobby))
-	mux.Handle("GET /v1/lobbies/{id}/live", s.inLobby(s.watchLobby))
 	mux.Handle("PUT /v1/lobbies/{id}/seats/{n}", s.admin(s.inLobby(s.swapSeat)))
 	mux.Handle("POST /v1/lobbies/{id}/tickets", s.admin(s.inLobby(s.issueTicket)))
 	if s.options.Defaults != nil {

@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
-
-	"github.com/dugout-bots/dugout/host/ladder"
-	"github.com/dugout-bots/dugout/host/match"
 )
 
 const (
@@ -20,113 +17,129 @@ const (
 	pingInterval    = time.Second
 	// A client is dropped once a ping has gone unanswered for this many intervals.
 	maxUnansweredIntervals = 5
+	// beatInterval is the longest that a client goes without a message. A browser does not show its page the pings.
+	beatInterval = 500 * time.Millisecond
 )
 
-// message is anything that a page sends.
-type message struct {
-	Type string `json:"type"`
-
-	// join
-	Name   string `json:"name"`
-	Key    string `json:"key"`
-	Ticket string `json:"ticket"`
-	seatChoice
-	ladder.Player
-
-	// input
-	Throttle  float32 `json:"throttle"`
-	Steer     float32 `json:"steer"`
-	Pitch     float32 `json:"pitch"`
-	Yaw       float32 `json:"yaw"`
-	Roll      float32 `json:"roll"`
-	Jump      bool    `json:"jump"`
-	Boost     bool    `json:"boost"`
-	Handbrake bool    `json:"handbrake"`
-	Ability   uint8   `json:"ability"`
-
-	// seek and speed, in a replay
-	Tick  int64   `json:"tick"`
-	Speed float64 `json:"speed"`
-}
-
-// notice is a message to a page that has no state in it.
-type notice struct {
-	Type  string `json:"type"`
-	Error string `json:"error,omitempty"`
-	Seat  *int   `json:"seat,omitempty"`
-	Key   string `json:"key,omitempty"`
-}
-
-// source is what a socket carries: a lobby or a replay. Calls never overlap.
+// source is what a socket carries: a lobby or a replay.
 type source interface {
-	hear(*socket, *message) error
-	// sendFrame is called 60 times a second, and returns false when there is no more to send.
-	sendFrame(to *socket, count int) bool
-	// end is called as soon as the client has gone, even during sendFrame.
+	// show sends until there is no more to send, or the client has gone.
+	show(to *socket) ending
+	// hear is called for each of the client's messages in turn, while show runs.
+	hear(from *socket, m *message) error
+	// end is called after the last hear, as soon as the client has gone.
 	end()
 }
 
 type socket struct {
-	ctx   context.Context
-	conn  *websocket.Conn
-	flood *floodLimit
+	ctx     context.Context // it ends when the client has gone
+	conn    *websocket.Conn
+	flood   *floodLimit
+	compact bool // it speaks compactProtocol
+
+	sent        atomic.Bool // since the last check for silence
+	silentSince time.Time
 }
 
-// send needs no queue, so a slow client holds no memory. A failure closes the
+// write needs no queue, so a slow client holds no memory. A failure closes the
 // connection, and so does keepAlive, if the client takes nothing.
-func send[T any](s *socket, value T) {
-	if err := wsjson.Write(s.ctx, s.conn, value); err != nil {
+func (s *socket) write(kind websocket.MessageType, data []byte) {
+	s.sent.Store(true)
+	if err := s.conn.Write(context.Background(), kind, data); err != nil {
 		_ = s.conn.CloseNow()
 	}
 }
 
-func (s *Server) stream(w http.ResponseWriter, r *http.Request, shown source) error {
-	defer s.viewers.Add(-1)
-	viewers := s.viewers.Add(1)
-	if viewers > maxViewers {
-		return refuse(http.StatusServiceUnavailable, fmt.Sprintf("the server has its limit of %d viewers", maxViewers))
-	}
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // guard has checked the origin
-	if err != nil {
-		return nil // Accept has answered
-	}
-	conn.SetReadLimit(maxMessageBytes)
-	ctx, cancel := context.WithCancel(context.Background())
-	to := &socket{ctx, conn, newFloodLimit()}
-	var turn sync.Mutex
-	var helpers sync.WaitGroup
-	helpers.Go(func() {
-		defer cancel()
-		defer shown.end()
-		to.listen(func(m *message) error {
-			turn.Lock()
-			defer turn.Unlock()
-			return shown.hear(to, m)
-		})
-	})
-	helpers.Go(to.keepAlive)
-	defer helpers.Wait()
+func (s *socket) writeText(data []byte) { s.write(websocket.MessageText, data) }
 
-	ticker := time.NewTicker(match.FrameTime)
-	defer ticker.Stop()
-	for count, going := 0, true; going; count++ {
-		to.flood.noteAwake()
-		turn.Lock()
-		going = shown.sendFrame(to, count)
-		turn.Unlock()
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-			going = false
-		case <-s.stopping:
-			going = false
-		}
+func send[T any](to *socket, value T) { to.writeText(encode(value)) }
+
+// noteRound is called by a source many times a second, whether or not it had anything to send.
+func (s *socket) noteRound() {
+	s.flood.noteAwake()
+	active := s.sent.Swap(false)
+	if active {
+		s.silentSince = time.Now()
+	} else if s.compact && time.Since(s.silentSince) >= beatInterval {
+		send(s, notice{Type: "beat"})
 	}
-	_ = conn.Close(websocket.StatusGoingAway, "closed")
+}
+
+func wantsCompact(r *http.Request) (bool, error) {
+	switch asked := r.URL.Query().Get("protocol"); asked {
+	case "", fmt.Sprint(jsonProtocol):
+		return false, nil
+	case fmt.Sprint(compactProtocol):
+		return true, nil
+	default:
+		return false, fmt.Errorf("a protocol of %.20q: this server speaks %d and %d", asked, jsonProtocol, compactProtocol)
+	}
+}
+
+func acceptSocket(w http.ResponseWriter, r *http.Request) (*websocket.Conn, error) {
+	return websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // guard has checked the origin
+}
+
+// refuseSocket gives its reason in a message if the client can take one, since a browser hides a failed upgrade's answer.
+func refuseSocket(w http.ResponseWriter, r *http.Request, reason string, cause error) error {
+	if compact, _ := wantsCompact(r); !compact {
+		return cause
+	}
+	conn, err := acceptSocket(w, r)
+	if err != nil {
+		return nil // it has answered
+	}
+	(&socket{conn: conn, compact: true}).close(ending{reason, cause.Error()})
 	return nil
 }
 
-func (s *socket) listen(hear func(*message) error) {
+func (s *socket) close(why ending) {
+	if s.compact && why != (ending{}) {
+		send(s, notice{Type: "closed", Reason: why.reason, Error: why.text})
+	}
+	_ = s.conn.Close(websocket.StatusGoingAway, "closed")
+}
+
+func (s *Server) isStopping() bool {
+	select {
+	case <-s.stopping:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Server) stream(w http.ResponseWriter, r *http.Request, shown source) error {
+	compact, err := wantsCompact(r)
+	if err != nil {
+		return err
+	}
+	viewers := s.viewers.Add(1)
+	if viewers > maxViewers {
+		s.viewers.Add(-1)
+		return refuseSocket(w, r, "full", refuse(http.StatusServiceUnavailable, fmt.Sprintf("the server has its limit of %d viewers", maxViewers)))
+	}
+	defer s.viewers.Add(-1)
+	conn, err := acceptSocket(w, r)
+	if err != nil {
+		return nil // it has answered
+	}
+	conn.SetReadLimit(maxMessageBytes)
+	ctx, cancel := context.WithCancel(context.Background())
+	to := &socket{ctx: ctx, conn: conn, flood: newFloodLimit(), compact: compact, silentSince: time.Now()}
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	helpers.Go(func() {
+		defer cancel()
+		defer shown.end()
+		to.listen(shown)
+	})
+	helpers.Go(to.keepAlive)
+	to.close(shown.show(to))
+	return nil
+}
+
+func (s *socket) listen(shown source) {
 	for {
 		_, data, err := s.conn.Read(context.Background())
 		if err != nil {
@@ -140,10 +153,10 @@ func (s *socket) listen(hear func(*message) error) {
 		var m message
 		err = json.Unmarshal(data, &m)
 		if err == nil {
-			err = hear(&m)
+			err = shown.hear(s, &m)
 		}
 		if err != nil {
-			send(s, notice{Type: "error", Error: err.Error()})
+			send(s, errorNotice(m.Type, err))
 		}
 	}
 }

@@ -66,18 +66,26 @@ func (l *Loader) CheckName(name string, dirs ...string) error {
 		name, hint, strings.Join(l.Names(), ", "), QuotingHint(name, dirs...))
 }
 
-// pluginsIn returns the specs of the files in dirs that look like plugins, by their names without an extension.
+// Plugins returns the files in a folder that look like plugins, as paths from there.
+func Plugins(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		extension := filepath.Ext(strings.ToLower(entry.Name()))
+		info, err := os.Stat(filepath.Join(dir, entry.Name()))
+		if err == nil && !info.IsDir() && (info.Mode()&0o111 != 0 || slices.Contains([]string{".wasm", ".exe", ".toml"}, extension)) {
+			paths = append(paths, "./"+entry.Name())
+		}
+	}
+	return paths
+}
+
+// pluginsIn returns the Plugins of dirs, by their names without an extension.
 func pluginsIn(dirs []string) map[string]string {
 	specs := map[string]string{}
 	for _, dir := range dirs {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			name := strings.ToLower(entry.Name())
-			extension := filepath.Ext(name)
-			info, err := os.Stat(filepath.Join(dir, entry.Name()))
-			if err == nil && !info.IsDir() && (info.Mode()&0o111 != 0 || slices.Contains([]string{".wasm", ".exe", ".toml"}, extension)) {
-				specs[strings.TrimSuffix(name, extension)] = "./" + entry.Name()
-			}
+		for _, path := range Plugins(dir) {
+			name := strings.ToLower(filepath.Base(path))
+			specs[strings.TrimSuffix(name, filepath.Ext(name))] = path
 		}
 	}
 	return specs

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"log/slog"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -69,7 +70,7 @@ func newReplayWatchCommand() *cobra.Command {
 			if tick > 0 {
 				fragment = fmt.Sprint("#tick=", tick)
 			}
-			view, err := startView(address, fragment, server.Options{Replay: recorded, Log: newLog(cmd, slog.LevelInfo)})
+			view, err := startView(address, fragment, server.Options{Replay: recorded, ReplayName: filepath.Base(args[0]), Log: newLog(cmd, slog.LevelInfo)})
 			if err != nil {
 				return err
 			}

@@ -1,0 +1,136 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/dugout-bots/dugout/host/internal/journal"
+	"github.com/dugout-bots/dugout/host/replay"
+)
+
+// replayID stands in for a lobby's id while a recording is watched.
+const replayID = "replay"
+
+// recording is a replay that is open for viewers.
+type recording struct {
+	*replay.Replay
+	info      replayInfo
+	abilities []string
+	// events plays it again the first time.
+	events func() eventsReply
+}
+
+type replayInfo struct {
+	Name  string `json:"name"`
+	First int64  `json:"first"`
+	Last  int64  `json:"last"`
+	Cut   bool   `json:"cut"`
+	// StepTicks is the time between its pictures.
+	StepTicks int `json:"step_ticks"`
+}
+
+type eventsReply struct {
+	Events []replay.Event  `json:"events"`
+	Result *journal.Result `json:"result,omitempty"`
+	Error  string          `json:"error,omitempty"` // why the events stop early
+}
+
+func newRecording(recorded *replay.Replay, name string) *recording {
+	first := recorded.Setup.StartTick
+	return &recording{
+		Replay: recorded, abilities: recorded.Setup.AbilityNames(),
+		info: replayInfo{Name: name, First: first, Last: first + recorded.Ticks, Cut: recorded.Cut, StepTicks: replay.PictureTicks},
+		events: sync.OnceValue(func() eventsReply {
+			events, err := recorded.Events()
+			var found eventsReply
+			if err != nil {
+				found.Error = err.Error()
+			} else {
+				found.Result = resultOf(recorded)
+			}
+			found.Events = slices.DeleteFunc(append([]replay.Event{}, events...), func(e replay.Event) bool { return e.Kind == "touch" })
+			return found
+		}),
+	}
+}
+
+// recordings is the replays that a server shows.
+type recordings struct {
+	own *recording // Options.Replay
+	// turn lets one request at a time play a recording again, so that visitors cannot take more than a core from the lobbies.
+	turn chan struct{}
+}
+
+type recordingHandler func(http.ResponseWriter, *http.Request, *recording) error
+
+// routeViewers adds the sockets, and the routes by which a recording is studied.
+func (s *Server) routeViewers(mux *http.ServeMux) {
+	s.recordings.turn = make(chan struct{}, 1)
+	if s.options.Replay == nil {
+		mux.Handle("GET /v1/lobbies/{id}/live", handler(s.watchLobby))
+		return
+	}
+	s.recordings.own = newRecording(s.options.Replay, cmp.Or(s.options.ReplayName, replayID))
+	own := func(next recordingHandler) handler {
+		return func(w http.ResponseWriter, r *http.Request) error { return next(w, r, s.recordings.own) }
+	}
+	mux.Handle("GET /v1/replay/live", own(s.watchReplay))
+	mux.Handle("GET /v1/replay/events", own(s.listEvents))
+	mux.Handle("GET /v1/replay/state", own(s.showState))
+}
+
+// inTurn returns the request's error if its sender gives up waiting.
+func (all *recordings) inTurn(r *http.Request, work func() error) error {
+	select {
+	case all.turn <- struct{}{}:
+	case <-r.Context().Done():
+		return r.Context().Err()
+	}
+	defer func() { <-all.turn }()
+	return work()
+}
+
+func (s *Server) listEvents(w http.ResponseWriter, r *http.Request, shown *recording) error {
+	var found eventsReply
+	err := s.recordings.inTurn(r, func() error {
+		found = shown.events()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	reply(w, http.StatusOK, found)
+	return nil
+}
+
+func (s *Server) showState(w http.ResponseWriter, r *http.Request, shown *recording) error {
+	query := r.URL.Query()
+	tick, err := strconv.ParseInt(query.Get("tick"), 10, 64)
+	if err != nil {
+		return fmt.Errorf("a tick of %.20q: expected a whole number from %d to %d", query.Get("tick"), shown.info.First, shown.info.Last)
+	}
+	seat, err := strconv.Atoi(cmp.Or(query.Get("seat"), "0"))
+	if err != nil {
+		return fmt.Errorf("a seat of %.20q: expected a whole number", query.Get("seat"))
+	}
+	var moment *replay.Moment
+	err = s.recordings.inTurn(r, func() (err error) {
+		moment, err = shown.Moment(shown.info.Name, tick)
+		return err
+	})
+	if err == nil && query.Get("seat") != "" {
+		err = moment.SetCar(seat)
+	}
+	if errors.As(err, new(*replay.Mismatch)) {
+		return refusal{http.StatusConflict, err}
+	} else if err != nil {
+		return err
+	}
+	reply(w, http.StatusOK, moment)
+	return nil
+}
