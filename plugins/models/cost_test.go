@@ -1,8 +1,9 @@
 package models
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,8 +12,8 @@ import (
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 
-// randomPolicy seats a policy of random weights, and returns how many it has.
-func randomPolicy(b *testing.B, settings string, norms bool, widths ...int) (instance brain.Instance, weights int) {
+// randomPolicy seats a policy of random weights in each lobby, and returns how many weights it has.
+func randomPolicy(b *testing.B, settings string, norms bool, lobbies int, widths []int) (jobs []*brain.Job, weights int) {
 	layers := map[string][]int{}
 	for i, outputs := range widths[1:] {
 		layers[fmt.Sprint(3*i)] = []int{outputs, widths[i]}
@@ -24,15 +25,20 @@ func randomPolicy(b *testing.B, settings string, norms bool, widths ...int) (ins
 	dir := b.TempDir()
 	kit.Write(b, dir, "p.toml", settings)
 	store, _ := loggingStore(dir)
-	instance = instanceOf(b, store)
-	kit.Must(instance.Attach(0, brain.Options{"brain": "mlp", "weights": kit.Write(b, dir, "p.safetensors", tensorFile(b, layers, nil))}))(b)
-	return instance, weights
+	options := brain.Options{"brain": "mlp", "weights": kit.Write(b, dir, "p.safetensors", tensorFile(b, layers, nil))}
+	for range lobbies {
+		instance := instanceOf(b, store)
+		kit.Must(instance.Attach(0, options))(b)
+		jobs = append(jobs, &brain.Job{Instance: instance})
+	}
+	return jobs, weights
 }
 
-// BenchmarkPolicies compares a whole decision of each kind of policy, with three
-// hidden layers of 256, against a policy like Element with as many weights. The
-// two take turns on 120 recorded states, and each counts its fastest turn.
+// BenchmarkPolicies compares a whole decision of each kind of policy against one with
+// Element's observation, ReLU and heads, as many layers and as many weights. Element has
+// five hidden layers of 256; with three, a policy fits in an L2 cache of 1 MB.
 func BenchmarkPolicies(b *testing.B) {
+	const width, elementInputs, elementOutputs = 256, 107, 21
 	var calls []*brain.Call
 	kit.OK(b, golden.Read(goldenLines(b, "nexto"), func(line *golden.Line) error {
 		calls = append(calls, &brain.Call{Observation: brain.Observation{State: line.State, Previous: line.Previous}})
@@ -48,26 +54,52 @@ func BenchmarkPolicies(b *testing.B) {
 		{"rlgym2-3v3", 172, 90, false, ""},
 		{"continuous", 89, 16, false, ""},
 		{"gigalearn-norms", 109, 90, true, "observation = 'gigalearn-advanced'\nactions = 'lookup-masked'"},
-		{"leaky-relu", 107, 21, false, "activation = 'leaky-relu'"},
-		{"tanh", 107, 21, false, "activation = 'tanh'"},
+		{"leaky-relu", elementInputs, elementOutputs, false, "activation = 'leaky-relu'"},
+		{"tanh", elementInputs, elementOutputs, false, "activation = 'tanh'"},
 	} {
-		b.Run(kind.name, func(b *testing.B) {
-			policy, weights := randomPolicy(b, kind.settings, kind.norms, kind.inputs, 256, 256, 256, kind.outputs)
-			lastHidden := (weights - 107*256 - 256*256) / (256 + 21)
-			baseline, _ := randomPolicy(b, "", false, 107, 256, 256, lastHidden, 21)
-			fastest := [2]time.Duration{math.MaxInt64, math.MaxInt64}
-			b.ReportAllocs()
-			for b.Loop() {
-				for which, instance := range [...]brain.Instance{policy, baseline} {
-					start := time.Now()
-					for i := range calls {
-						_ = instance.Decide(calls[i : i+1])
-					}
-					fastest[which] = min(fastest[which], time.Since(start))
-				}
+		for _, depth := range []int{3, 5} {
+			for _, batch := range []int{1, 16} {
+				b.Run(fmt.Sprintf("%s/layers=%d/batch=%d", kind.name, depth, batch), func(b *testing.B) {
+					hidden := slices.Repeat([]int{width}, depth)
+					policy, weights := randomPolicy(b, kind.settings, kind.norms, batch, slices.Concat([]int{kind.inputs}, hidden, []int{kind.outputs}))
+					hidden[depth-1] = (weights - elementInputs*width - (depth-2)*width*width) / (width + elementOutputs)
+					baseline, _ := randomPolicy(b, "", false, batch, slices.Concat([]int{elementInputs}, hidden, []int{elementOutputs}))
+					comparePolicies(b, calls, policy, baseline)
+				})
 			}
-			b.ReportMetric(float64(fastest[0].Nanoseconds())/float64(len(calls)), "ns/decision")
-			b.ReportMetric(float64(fastest[0])/float64(fastest[1]), "ratio")
-		})
+		}
 	}
+}
+
+// comparePolicies has the two take turns on recorded states. It counts the best time of
+// each short stretch, since on a busy machine no whole turn goes undisturbed.
+func comparePolicies(b *testing.B, calls []*brain.Call, policy, baseline []*brain.Job) {
+	const stretch, stretches = 16, 7
+	var batch brain.Batch
+	var fastest [2][stretches]time.Duration
+	b.ReportAllocs()
+	for b.Loop() {
+		for which, jobs := range [...][]*brain.Job{policy, baseline} {
+			for i, best := range fastest[which] {
+				start := time.Now()
+				for next := i * stretch; next < (i+1)*stretch; {
+					for _, job := range jobs {
+						job.Calls = calls[next : next+1]
+						next++
+					}
+					batch.Decide(jobs...)
+				}
+				took := time.Since(start)
+				fastest[which][i] = min(took, cmp.Or(best, took))
+			}
+		}
+	}
+	kit.OK(b, cmp.Or(policy[0].Err, baseline[0].Err))
+	var means [2]float64
+	for i := range stretches {
+		means[0] += float64(fastest[0][i]) / (stretch * stretches)
+		means[1] += float64(fastest[1][i]) / (stretch * stretches)
+	}
+	b.ReportMetric(means[0], "ns/decision")
+	b.ReportMetric(means[0]/means[1], "ratio")
 }
