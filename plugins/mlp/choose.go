@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/dugout-bots/dugout/plugins/internal/actions"
+	"github.com/dugout-bots/dugout/plugins/internal/nn"
 	"github.com/dugout-bots/dugout/plugins/internal/perceptron"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -43,7 +44,7 @@ func (m *mlp) chooseContinuous(obs *brain.Observation) game.Controls {
 	const controls = 8
 	var outputs [2 * controls]float32
 	copy(outputs[:], m.Logits())
-	perceptron.ApplyTanh(outputs[:])
+	nn.Tanh(outputs[:])
 	var chosen [controls]float32
 	beta := m.Beta(obs)
 	for i := range chosen {

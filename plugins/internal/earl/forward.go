@@ -145,7 +145,7 @@ func (w *Weights) normalised(s *workspace) nn.Vectors {
 	return nn.RowVectors(s.update, 1)
 }
 
-func (s *workspace) apply(layer *nn.Dense, outputs, inputs nn.Vectors) {
+func (s *workspace) apply(layer nn.Layer, outputs, inputs nn.Vectors) {
 	layer.ApplyBatch(outputs, inputs, s.size, s.scratch)
 }
 

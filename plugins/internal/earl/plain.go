@@ -1,6 +1,8 @@
 package earl
 
 import (
+	"slices"
+
 	"github.com/dugout-bots/dugout/plugins/checkpoint"
 	"github.com/dugout-bots/dugout/plugins/internal/nn"
 )
@@ -22,6 +24,10 @@ func (w *Weights) WithoutAnchors(tensors checkpoint.Tensors) (*Weights, error) {
 	plain.plain = &plainEmbedding{
 		r.layer("net.earl.key_value_preprocess.0", width, RowSize).dense(nn.ReLU),
 		r.layer("net.earl.key_value_preprocess.2", width, width).dense(nn.ReLU),
+	}
+	plain.blocks = slices.Clone(w.blocks)
+	for i := range plain.blocks {
+		plain.blocks[i].expand = r.expand(i, w.hidden, w.normed).dense(nn.ReLU)
 	}
 	return &plain, r.err
 }

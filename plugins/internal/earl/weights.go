@@ -25,15 +25,17 @@ type Weights struct {
 	anchors   anchors
 	plain     *plainEmbedding // if set, it runs in place of the two above
 	blocks    []block
+	hidden    int // units of a block
 	normed    bool
 	head      []*nn.Dense
 	outputs   int
 }
 
 type block struct {
-	query                 *nn.Dense
-	keys, values          [nn.Heads]*nn.Dense
-	mix, expand, condense *nn.Dense
+	query         *nn.Dense
+	keys, values  [nn.Heads]*nn.Dense
+	mix, condense *nn.Dense
+	expand        nn.Layer
 }
 
 // layer is a matrix by rows, with a bias for each.
@@ -91,28 +93,38 @@ func (r *reader) afterNorm(norm string, l layer, normed bool) layer {
 	return folded
 }
 
+func blockName(index int) string { return fmt.Sprintf("net.earl.blocks.%d.", index) }
+
+func (r *reader) expand(index, hidden int, normed bool) layer {
+	return r.afterNorm(blockName(index)+"norm3", r.layer(blockName(index)+"linear1", hidden, width), normed)
+}
+
 func (r *reader) block(index, hidden int, normed bool) (b block) {
-	name := fmt.Sprintf("net.earl.blocks.%d.", index)
+	name := blockName(index)
 	all := layer{r.get(name+"attention.in_proj_weight", 3*width, width), r.get(name+"attention.in_proj_bias", 3*width)}
 	query := r.afterNorm(name+"norm1", all.rows(0, width), normed)
 	keys := r.afterNorm(name+"norm2", all.rows(width, width), normed)
 	values := r.afterNorm(name+"norm2", all.rows(2*width, width), normed)
 	b.query = query.dense(nn.Identity)
+	if index > 0 { // the first reads a ReLU's outputs
+		b.query.ExpectNoZeros()
+	}
 	for head := range nn.Heads {
 		back := layer{make([]float32, width*headWidth), make([]float32, width)} // the keys' bias cancels in the softmax
 		for i, w := range keys.rows(head*headWidth, headWidth).weights {
 			back.weights[i%width*headWidth+i/width] = float32(float64(w) / math.Sqrt(headWidth))
 		}
-		b.keys[head], b.values[head] = back.dense(nn.Identity), values.rows(head*headWidth, headWidth).dense(nn.Identity)
+		b.keys[head], b.values[head] = back.dense(nn.Identity).ExpectNoZeros(), values.rows(head*headWidth, headWidth).dense(nn.Identity)
 	}
-	b.mix = r.layer(name+"attention.out_proj", width, width).dense(nn.Identity)
-	b.expand = r.afterNorm(name+"norm3", r.layer(name+"linear1", hidden, width), normed).dense(nn.ReLU)
+	b.mix = r.layer(name+"attention.out_proj", width, width).dense(nn.Identity).ExpectNoZeros()
+	expand := r.expand(index, hidden, normed)
+	b.expand = nn.NewScreened(expand.weights, expand.bias)
 	b.condense = r.layer(name+"linear2", width, hidden).dense(nn.Identity)
 	return b
 }
 
 func (r *reader) trunk(blocks, hidden int, normed bool, padTimer float32) *Weights {
-	w := &Weights{normed: normed}
+	w := &Weights{hidden: hidden, normed: normed}
 	w.query[0] = r.layer("net.earl.query_preprocess.0", width, querySize).dense(nn.ReLU)
 	w.query[1] = r.layer("net.earl.query_preprocess.2", width, width).dense(nn.ReLU)
 	first, second := r.layer("net.earl.key_value_preprocess.0", width, RowSize), r.layer("net.earl.key_value_preprocess.2", width, width)
@@ -158,6 +170,6 @@ func LoadNexto(tensors checkpoint.Tensors) (*Weights, error) {
 			step.Apply(row, row, scratch)
 		}
 	}
-	w.head = []*nn.Dense{convert.dense(nn.Identity), table.dense(nn.Identity)}
+	w.head = []*nn.Dense{convert.dense(nn.Identity), table.dense(nn.Identity).ExpectNoZeros()}
 	return w, r.err
 }

@@ -19,7 +19,10 @@ const (
 	Identity Activation = 1
 )
 
-const narrowestBlock = 32
+const (
+	narrowestBlock = 32
+	floatBytes     = 4
+)
 
 // Padded returns the length of a buffer that can hold a layer's n inputs or outputs.
 func Padded(n int) int { return roundUp(n, narrowestBlock) }
@@ -30,8 +33,14 @@ func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multi
 func Aligned(n int) []float32 {
 	const lineFloats = 16
 	room := make([]float32, n+lineFloats)
-	skip := -int(uintptr(unsafe.Pointer(&room[0]))/4) & (lineFloats - 1)
+	skip := -int(uintptr(unsafe.Pointer(&room[0]))/floatBytes) & (lineFloats - 1)
 	return room[skip : skip+n : skip+n]
+}
+
+// alignedOf is Aligned for a type that holds only numbers.
+func alignedOf[T any](n int) []T {
+	var one T
+	return unsafe.Slice((*T)(unsafe.Pointer(&Aligned(n * int(unsafe.Sizeof(one)) / floatBytes)[0])), n)
 }
 
 // Dense is a fully connected layer. It never changes, so goroutines may share it.
@@ -43,6 +52,7 @@ type Dense struct {
 	weights    []float32
 	bias       []float32
 	activation Activation
+	everyRow   []uint32 // the start of each, if zeros are not looked for
 }
 
 // NewDense packs the layer activation(weights × input + bias). weights has a row
@@ -67,6 +77,16 @@ func NewDense(weights, bias []float32, activation Activation) *Dense {
 	return d
 }
 
+// ExpectNoZeros stops the search for zero inputs, which changes no bit, and
+// returns d. Call it before first use. Output and input may then not overlap.
+func (d *Dense) ExpectNoZeros() *Dense {
+	d.everyRow = make([]uint32, d.inputs)
+	for i := range d.everyRow {
+		d.everyRow[i] = uint32(i * d.block)
+	}
+	return d
+}
+
 // negligible returns the size up to which a layer's numbers count as zero, far
 // below the rounding of its sums. Weight decay leaves many such numbers (a
 // quarter of Element's), and an Intel CPU takes 150 cycles over a denormal product.
@@ -83,9 +103,12 @@ func negligible(weights []float32) float32 {
 // Scratch is one goroutine's working memory.
 type Scratch struct{ terms }
 
-// NewScratch returns room for layers of up to the given number of inputs.
+// spareTerms is how far a kernel may read past the last term.
+const spareTerms = 8
+
+// NewScratch returns room for layers of up to the given number of inputs, or of Screened outputs.
 func NewScratch(inputs int) *Scratch {
-	return &Scratch{terms{make([]uint32, Padded(inputs)), make([]float32, Padded(inputs))}}
+	return &Scratch{terms{make([]uint32, Padded(inputs)+spareTerms), make([]float32, Padded(inputs))}}
 }
 
 // Apply fills output from input, which may be the same buffer. Both must be
@@ -95,6 +118,9 @@ func (d *Dense) Apply(output, input []float32, scratch *Scratch) {
 }
 
 func (d *Dense) findTerms(input []float32, scratch *Scratch) terms {
+	if d.everyRow != nil {
+		return terms{d.everyRow, input[:d.inputs]}
+	}
 	return scratch.first(compact(scratch.terms, input[:d.inputs], d.block))
 }
 

@@ -13,7 +13,7 @@ func runnable() []kernelSet {
 	switch x := &cpu.X86; {
 	case !x.HasAVX2 || !x.HasPOPCNT || !x.HasBMI1:
 		return []kernelSet{plainGo}
-	case !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512VL:
+	case !x.HasAVX512F || !x.HasAVX512BW || !x.HasAVX512DQ || !x.HasAVX512VL:
 		return []kernelSet{plainGo, avx2}
 	}
 	return []kernelSet{plainGo, avx2, avx512}
@@ -56,10 +56,7 @@ func accumulate(out, start, weights []float32, t terms, activation Activation) {
 	}
 }
 
-const (
-	floatBytes = 4
-	tileRows   = 6 // the most that fit in AVX2's registers
-)
+const tileRows = 6 // the most that fit in AVX2's registers
 
 // multiply sets each of 1 to tileRows vectors of out to activation(start + Σ input × row), where
 // weights is rows as long as start, and a vector's inputs are step apart. It prefetches from ahead.
@@ -143,4 +140,51 @@ func inverseDeviations(out []float32, rows []Row) {
 		return
 	}
 	inverseDeviationsAVX2(&out[0], &rows[0], len(rows), normEpsilon)
+}
+
+func (s *Screened) apply(output []float32, input *Row, scratch *Scratch) {
+	if active == plainGo {
+		s.applyToAll(output, input)
+		return
+	}
+	var words [rowWords]uint32
+	step, length := quantiseAVX2(&words, input)
+	if active == avx512 {
+		screenAVX512(&output[0], &s.screens[0].start[0], len(s.screens), &words, step, length)
+	} else {
+		screenAVX2(&output[0], &s.screens[0].start[0], len(s.screens), &words, step, length)
+	}
+	count := compact(scratch.terms, output, 1)
+	clear(scratch.offsets[count : count+spareTerms]) // the kernel reads on, and working out unit 0 does no harm
+	chosenUnitsAVX2(&output[0], &s.bias[0], &s.rows[0], input, &scratch.offsets[0], count)
+}
+
+func tanh(values []float32) {
+	_ = values[roundUp(len(values), 2*lanes)-1]
+	switch active {
+	case avx512:
+		tanhAVX512(&values[0], len(values), &expConstants)
+	case avx2:
+		tanhAVX2(&values[0], len(values), &expConstants)
+	default:
+		tanhGo(values)
+	}
+}
+
+func sumOfSquares(values []float32) float32 {
+	if active == plainGo {
+		return sumOfSquaresGo(values)
+	}
+	return sumOfSquaresAVX2(&values[0], len(values))
+}
+
+func (n *Norm) rescale(values []float32, scale float32) {
+	switch active {
+	case avx512:
+		rescaleAVX512(&values[0], &n.gain[0], &n.shift[0], len(values), scale, float32(n.activation))
+	case avx2:
+		rescaleAVX2(&values[0], &n.gain[0], &n.shift[0], len(values), scale, float32(n.activation))
+	default:
+		n.rescaleGo(values, scale)
+	}
 }

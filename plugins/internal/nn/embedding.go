@@ -2,7 +2,6 @@ package nn
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/dugout-bots/dugout/runtime/game"
 )
@@ -45,7 +44,7 @@ type Anchor struct {
 
 // Anchor works out the map around an input.
 func (e *Embedding) Anchor(input *[EntitySize]float32) *Anchor {
-	a := (*Anchor)(unsafe.Pointer(&Aligned(int(unsafe.Sizeof(Anchor{}) / 4))[0]))
+	a := &alignedOf[Anchor](1)[0]
 	a.input, a.hidden = *input, weightedSum(&e.firstBias, e.first, input[:])
 	whereFiring := func(row *Row) []float32 {
 		kept := make([]float32, Width)

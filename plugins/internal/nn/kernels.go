@@ -54,11 +54,13 @@ func total(s *[lanes]float32) float32 {
 }
 
 func dot(a, b *Row) float32 {
-	var sums [lanes]float32
-	for i := range a {
-		sums[i%lanes] += float32(a[i] * b[i])
+	var s0, s1, s2, s3, s4, s5, s6, s7 float32
+	for i := 0; i < Width; i += lanes {
+		x, y := (*[lanes]float32)(a[i:]), (*[lanes]float32)(b[i:])
+		s0, s1, s2, s3 = s0+float32(x[0]*y[0]), s1+float32(x[1]*y[1]), s2+float32(x[2]*y[2]), s3+float32(x[3]*y[3])
+		s4, s5, s6, s7 = s4+float32(x[4]*y[4]), s5+float32(x[5]*y[5]), s6+float32(x[6]*y[6]), s7+float32(x[7]*y[7])
 	}
-	return total(&sums)
+	return total(&[lanes]float32{s0, s1, s2, s3, s4, s5, s6, s7})
 }
 
 func fourDotsGo(out [][Heads]float32, queries *[Heads]Row, rows []Row) {

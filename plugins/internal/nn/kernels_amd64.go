@@ -20,6 +20,15 @@ func fourDotsAVX2(out *[4]float32, queries *[4][128]float32, rows *[128]float32,
 func softmaxAVX2(scores *[4]float32, scales *float32, count int, constants *[12]float32)
 
 //go:noescape
+func screenAVX2(out *float32, screens *int32, count int, words *[32]uint32, step float32, length float32)
+
+//go:noescape
+func tanhAVX2(values *float32, count int, constants *[12]float32)
+
+//go:noescape
+func rescaleAVX2(values *float32, gain *float32, shift *float32, count int, scale float32, slope float32)
+
+//go:noescape
 func accumulateAVX512(out *float32, start *float32, weights *float32, offsets *uint32, values *float32, count int, width int, slope float32)
 
 //go:noescape
@@ -35,6 +44,15 @@ func fourDotsAVX512(out *[4]float32, queries *[4][128]float32, rows *[128]float3
 func softmaxAVX512(scores *[4]float32, scales *float32, count int, constants *[12]float32)
 
 //go:noescape
+func screenAVX512(out *float32, screens *int32, count int, words *[32]uint32, step float32, length float32)
+
+//go:noescape
+func tanhAVX512(values *float32, count int, constants *[12]float32)
+
+//go:noescape
+func rescaleAVX512(values *float32, gain *float32, shift *float32, count int, scale float32, slope float32)
+
+//go:noescape
 func compactAVX2(offsets *uint32, values *float32, input *float32, length int, stride int32, packings *[256][8]uint8) int
 
 //go:noescape
@@ -42,3 +60,12 @@ func compactAVX512(offsets *uint32, values *float32, input *float32, length int,
 
 //go:noescape
 func inverseDeviationsAVX2(out *float32, rows *[128]float32, count int, epsilon float32)
+
+//go:noescape
+func quantiseAVX2(words *[32]uint32, row *[128]float32) (step float32, length float32)
+
+//go:noescape
+func chosenUnitsAVX2(out *float32, bias *float32, rows *[128]float32, input *[128]float32, units *uint32, count int)
+
+//go:noescape
+func sumOfSquaresAVX2(values *float32, count int) (sum float32)

@@ -1482,6 +1482,240 @@ test63:
 DATA word3f800000<>+0(SB)/4, $0x3f800000
 GLOBL word3f800000<>(SB), RODATA|NOPTR, $4
 
+// func screenAVX2(out *float32, screens *int32, count int, words *[32]uint32, step float32, length float32)
+// Requires: AVX, AVX2
+TEXT ·screenAVX2(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         screens+8(FP), CX
+	MOVQ         words+24(FP), DX
+	VBROADCASTSS word00010001<>+0(SB), Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS step+32(FP), Y2
+	VBROADCASTSS length+36(FP), Y3
+	XORQ         BX, BX
+	JMP          test65
+
+next64:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VMOVUPS 128(CX), Y8
+	VMOVUPS 160(CX), Y9
+	VMOVUPS 192(CX), Y10
+	VMOVUPS 224(CX), Y11
+	MOVQ    CX, SI
+	XORQ    DI, DI
+	JMP     test67
+
+next66:
+	VBROADCASTSS (DX)(DI*4), Y12
+	VPMADDUBSW   1024(SI), Y12, Y13
+	VPMADDWD     Y0, Y13, Y13
+	VPADDD       Y13, Y4, Y4
+	VPMADDUBSW   1056(SI), Y12, Y13
+	VPMADDWD     Y0, Y13, Y13
+	VPADDD       Y13, Y5, Y5
+	VPMADDUBSW   1088(SI), Y12, Y13
+	VPMADDWD     Y0, Y13, Y13
+	VPADDD       Y13, Y6, Y6
+	VPMADDUBSW   1120(SI), Y12, Y13
+	VPMADDWD     Y0, Y13, Y13
+	VPADDD       Y13, Y7, Y7
+	VPMADDUBSW   1152(SI), Y12, Y13
+	VPMADDWD     Y0, Y13, Y13
+	VPADDD       Y13, Y8, Y8
+	VPMADDUBSW   1184(SI), Y12, Y13
+	VPMADDWD     Y0, Y13, Y13
+	VPADDD       Y13, Y9, Y9
+	VPMADDUBSW   1216(SI), Y12, Y13
+	VPMADDWD     Y0, Y13, Y13
+	VPADDD       Y13, Y10, Y10
+	VPMADDUBSW   1248(SI), Y12, Y12
+	VPMADDWD     Y0, Y12, Y12
+	VPADDD       Y12, Y11, Y11
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000001, DI
+
+test67:
+	CMPQ      DI, $0x20
+	JL        next66
+	VCVTDQ2PS Y4, Y4
+	VMULPS    256(CX), Y4, Y4
+	VMULPS    Y2, Y4, Y4
+	VMULPS    512(CX), Y3, Y12
+	VADDPS    Y12, Y4, Y4
+	VADDPS    768(CX), Y4, Y4
+	VMAXPS    Y4, Y1, Y4
+	VCVTDQ2PS Y5, Y5
+	VMULPS    288(CX), Y5, Y5
+	VMULPS    Y2, Y5, Y5
+	VMULPS    544(CX), Y3, Y12
+	VADDPS    Y12, Y5, Y5
+	VADDPS    800(CX), Y5, Y5
+	VMAXPS    Y5, Y1, Y5
+	VCVTDQ2PS Y6, Y6
+	VMULPS    320(CX), Y6, Y6
+	VMULPS    Y2, Y6, Y6
+	VMULPS    576(CX), Y3, Y12
+	VADDPS    Y12, Y6, Y6
+	VADDPS    832(CX), Y6, Y6
+	VMAXPS    Y6, Y1, Y6
+	VCVTDQ2PS Y7, Y7
+	VMULPS    352(CX), Y7, Y7
+	VMULPS    Y2, Y7, Y7
+	VMULPS    608(CX), Y3, Y12
+	VADDPS    Y12, Y7, Y7
+	VADDPS    864(CX), Y7, Y7
+	VMAXPS    Y7, Y1, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    384(CX), Y8, Y8
+	VMULPS    Y2, Y8, Y8
+	VMULPS    640(CX), Y3, Y12
+	VADDPS    Y12, Y8, Y8
+	VADDPS    896(CX), Y8, Y8
+	VMAXPS    Y8, Y1, Y8
+	VCVTDQ2PS Y9, Y9
+	VMULPS    416(CX), Y9, Y9
+	VMULPS    Y2, Y9, Y9
+	VMULPS    672(CX), Y3, Y12
+	VADDPS    Y12, Y9, Y9
+	VADDPS    928(CX), Y9, Y9
+	VMAXPS    Y9, Y1, Y9
+	VCVTDQ2PS Y10, Y10
+	VMULPS    448(CX), Y10, Y10
+	VMULPS    Y2, Y10, Y10
+	VMULPS    704(CX), Y3, Y12
+	VADDPS    Y12, Y10, Y10
+	VADDPS    960(CX), Y10, Y10
+	VMAXPS    Y10, Y1, Y10
+	VCVTDQ2PS Y11, Y11
+	VMULPS    480(CX), Y11, Y11
+	VMULPS    Y2, Y11, Y11
+	VMULPS    736(CX), Y3, Y12
+	VADDPS    Y12, Y11, Y11
+	VADDPS    992(CX), Y11, Y11
+	VMAXPS    Y11, Y1, Y11
+	VMOVUPS   Y4, (AX)
+	VMOVUPS   Y5, 32(AX)
+	VMOVUPS   Y6, 64(AX)
+	VMOVUPS   Y7, 96(AX)
+	VMOVUPS   Y8, 128(AX)
+	VMOVUPS   Y9, 160(AX)
+	VMOVUPS   Y10, 192(AX)
+	VMOVUPS   Y11, 224(AX)
+	ADDQ      $0x00000100, AX
+	LEAQ      1024(SI), CX
+	ADDQ      $0x00000001, BX
+
+test65:
+	CMPQ BX, count+16(FP)
+	JL   next64
+	VZEROUPPER
+	RET
+
+DATA word00010001<>+0(SB)/4, $0x00010001
+GLOBL word00010001<>(SB), RODATA|NOPTR, $4
+
+// func tanhAVX2(values *float32, count int, constants *[12]float32)
+// Requires: AVX, AVX2
+TEXT ·tanhAVX2(SB), NOSPLIT, $0-24
+	MOVQ         values+0(FP), AX
+	MOVQ         constants+16(FP), CX
+	VBROADCASTSS word80000000<>+0(SB), Y0
+	VBROADCASTSS word40000000<>+0(SB), Y1
+	VBROADCASTSS word3f800000<>+0(SB), Y2
+	MOVQ         count+8(FP), DX
+	XORQ         BX, BX
+	JMP          test69
+
+next68:
+	VANDPS       (AX)(BX*4), Y0, Y4
+	VORPS        (AX)(BX*4), Y0, Y3
+	VMULPS       Y1, Y3, Y3
+	VBROADCASTSS (CX), Y5
+	VMAXPS       Y5, Y3, Y3
+	VBROADCASTSS 4(CX), Y5
+	VMULPS       Y5, Y3, Y5
+	VBROADCASTSS 8(CX), Y6
+	VADDPS       Y6, Y5, Y5
+	VSUBPS       Y6, Y5, Y6
+	VBROADCASTSS 12(CX), Y7
+	VMULPS       Y7, Y6, Y7
+	VSUBPS       Y7, Y3, Y3
+	VBROADCASTSS 16(CX), Y7
+	VMULPS       Y7, Y6, Y7
+	VSUBPS       Y7, Y3, Y3
+	VBROADCASTSS 20(CX), Y6
+	VMULPS       Y3, Y6, Y6
+	VBROADCASTSS 24(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VBROADCASTSS 28(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VBROADCASTSS 32(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VBROADCASTSS 36(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VBROADCASTSS 40(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VBROADCASTSS 44(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VBROADCASTSS word3f800000<>+0(SB), Y3
+	VADDPS       Y3, Y6, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VSUBPS       Y6, Y2, Y3
+	VADDPS       Y2, Y6, Y6
+	VDIVPS       Y6, Y3, Y3
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      Y3, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+
+test69:
+	CMPQ BX, DX
+	JL   next68
+	VZEROUPPER
+	RET
+
+DATA word80000000<>+0(SB)/4, $0x80000000
+GLOBL word80000000<>(SB), RODATA|NOPTR, $4
+
+DATA word40000000<>+0(SB)/4, $0x40000000
+GLOBL word40000000<>(SB), RODATA|NOPTR, $4
+
+// func rescaleAVX2(values *float32, gain *float32, shift *float32, count int, scale float32, slope float32)
+// Requires: AVX
+TEXT ·rescaleAVX2(SB), NOSPLIT, $0-40
+	MOVQ         values+0(FP), AX
+	MOVQ         gain+8(FP), CX
+	MOVQ         shift+16(FP), DX
+	VBROADCASTSS scale+32(FP), Y0
+	VBROADCASTSS slope+36(FP), Y1
+	MOVQ         count+24(FP), BX
+	XORQ         SI, SI
+	JMP          test71
+
+next70:
+	VMULPS  (AX)(SI*4), Y0, Y2
+	VMULPS  (CX)(SI*4), Y2, Y2
+	VADDPS  (DX)(SI*4), Y2, Y2
+	VMULPS  Y1, Y2, Y3
+	VMAXPS  Y3, Y2, Y2
+	VMOVUPS Y2, (AX)(SI*4)
+	ADDQ    $0x00000008, SI
+
+test71:
+	CMPQ SI, BX
+	JL   next70
+	VZEROUPPER
+	RET
+
 // func accumulateAVX512(out *float32, start *float32, weights *float32, offsets *uint32, values *float32, count int, width int, slope float32)
 // Requires: AVX, AVX512F
 TEXT ·accumulateAVX512(SB), NOSPLIT, $0-60
@@ -1492,7 +1726,7 @@ TEXT ·accumulateAVX512(SB), NOSPLIT, $0-60
 	MOVQ    values+32(FP), SI
 	MOVQ    count+40(FP), DI
 	CMPQ    width+48(FP), $0x00000100
-	JNE     other64
+	JNE     other72
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
@@ -1510,9 +1744,9 @@ TEXT ·accumulateAVX512(SB), NOSPLIT, $0-60
 	VMOVUPS 896(CX), Z14
 	VMOVUPS 960(CX), Z15
 	XORQ    CX, CX
-	JMP     test66
+	JMP     test74
 
-next65:
+next73:
 	MOVL         (BX)(CX*4), R8
 	LEAQ         (DX)(R8*4), R8
 	VBROADCASTSS (SI)(CX*4), Z16
@@ -1550,9 +1784,9 @@ next65:
 	VADDPS       Z16, Z15, Z15
 	ADDQ         $0x00000001, CX
 
-test66:
+test74:
 	CMPQ         CX, DI
-	JL           next65
+	JL           next73
 	VBROADCASTSS slope+56(FP), Z16
 	VMULPS       Z16, Z0, Z17
 	VMAXPS       Z17, Z0, Z0
@@ -1605,9 +1839,9 @@ test66:
 	VZEROUPPER
 	RET
 
-other64:
+other72:
 	CMPQ    width+48(FP), $0x00000080
-	JNE     other67
+	JNE     other75
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
@@ -1617,9 +1851,9 @@ other64:
 	VMOVUPS 384(CX), Z6
 	VMOVUPS 448(CX), Z7
 	XORQ    CX, CX
-	JMP     test69
+	JMP     test77
 
-next68:
+next76:
 	MOVL         (BX)(CX*4), R8
 	LEAQ         (DX)(R8*4), R8
 	VBROADCASTSS (SI)(CX*4), Z8
@@ -1641,9 +1875,9 @@ next68:
 	VADDPS       Z8, Z7, Z7
 	ADDQ         $0x00000001, CX
 
-test69:
+test77:
 	CMPQ         CX, DI
-	JL           next68
+	JL           next76
 	VBROADCASTSS slope+56(FP), Z8
 	VMULPS       Z8, Z0, Z9
 	VMAXPS       Z9, Z0, Z0
@@ -1672,9 +1906,9 @@ test69:
 	VZEROUPPER
 	RET
 
-other67:
+other75:
 	CMPQ    width+48(FP), $0x00000060
-	JNE     other70
+	JNE     other78
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
@@ -1682,9 +1916,9 @@ other67:
 	VMOVUPS 256(CX), Z4
 	VMOVUPS 320(CX), Z5
 	XORQ    CX, CX
-	JMP     test72
+	JMP     test80
 
-next71:
+next79:
 	MOVL         (BX)(CX*4), R8
 	LEAQ         (DX)(R8*4), R8
 	VBROADCASTSS (SI)(CX*4), Z6
@@ -1702,9 +1936,9 @@ next71:
 	VADDPS       Z6, Z5, Z5
 	ADDQ         $0x00000001, CX
 
-test72:
+test80:
 	CMPQ         CX, DI
-	JL           next71
+	JL           next79
 	VBROADCASTSS slope+56(FP), Z6
 	VMULPS       Z6, Z0, Z7
 	VMAXPS       Z7, Z0, Z0
@@ -1727,17 +1961,17 @@ test72:
 	VZEROUPPER
 	RET
 
-other70:
+other78:
 	CMPQ    width+48(FP), $0x00000040
-	JNE     other73
+	JNE     other81
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
 	VMOVUPS 192(CX), Z3
 	XORQ    CX, CX
-	JMP     test75
+	JMP     test83
 
-next74:
+next82:
 	MOVL         (BX)(CX*4), R8
 	LEAQ         (DX)(R8*4), R8
 	VBROADCASTSS (SI)(CX*4), Z4
@@ -1751,9 +1985,9 @@ next74:
 	VADDPS       Z4, Z3, Z3
 	ADDQ         $0x00000001, CX
 
-test75:
+test83:
 	CMPQ         CX, DI
-	JL           next74
+	JL           next82
 	VBROADCASTSS slope+56(FP), Z4
 	VMULPS       Z4, Z0, Z5
 	VMAXPS       Z5, Z0, Z0
@@ -1770,13 +2004,13 @@ test75:
 	VZEROUPPER
 	RET
 
-other73:
+other81:
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	XORQ    CX, CX
-	JMP     test78
+	JMP     test86
 
-next77:
+next85:
 	MOVL         (BX)(CX*4), R8
 	LEAQ         (DX)(R8*4), R8
 	VBROADCASTSS (SI)(CX*4), Z2
@@ -1786,9 +2020,9 @@ next77:
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $0x00000001, CX
 
-test78:
+test86:
 	CMPQ         CX, DI
-	JL           next77
+	JL           next85
 	VBROADCASTSS slope+56(FP), Z2
 	VMULPS       Z2, Z0, Z3
 	VMAXPS       Z3, Z0, Z0
@@ -1811,11 +2045,11 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-92
 	MOVQ width+80(FP), R8
 	SHLQ $0x02, R8
 	CMPQ rows+64(FP), $0x00000006
-	JNE  other79
+	JNE  other87
 	XORQ R9, R9
-	JMP  test81
+	JMP  test89
 
-next80:
+next88:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS 64(CX)(R9*1), Z1
 	VMOVUPS (CX)(R9*1), Z2
@@ -1834,7 +2068,7 @@ next80:
 	ADDQ    SI, R13
 	LEAQ    (DX)(R9*1), R11
 
-input82:
+input90:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	PREFETCHT1   (BX)
@@ -1874,7 +2108,7 @@ input82:
 	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          input82
+	JNZ          input90
 	VBROADCASTSS slope+88(FP), Z12
 	LEAQ         (AX)(R9*1), R10
 	VMULPS       Z12, Z0, Z13
@@ -1921,19 +2155,19 @@ input82:
 	ADDQ         outStride+40(FP), R10
 	ADDQ         $0x00000080, R9
 
-test81:
+test89:
 	CMPQ R9, R8
-	JL   next80
+	JL   next88
 	VZEROUPPER
 	RET
 
-other79:
+other87:
 	CMPQ rows+64(FP), $0x00000005
-	JNE  other83
+	JNE  other91
 	XORQ R9, R9
-	JMP  test85
+	JMP  test93
 
-next84:
+next92:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS 64(CX)(R9*1), Z1
 	VMOVUPS (CX)(R9*1), Z2
@@ -1950,7 +2184,7 @@ next84:
 	ADDQ    SI, R13
 	LEAQ    (DX)(R9*1), R11
 
-input86:
+input94:
 	VMOVUPS      (R11), Z10
 	VMOVUPS      64(R11), Z11
 	PREFETCHT1   (BX)
@@ -1985,7 +2219,7 @@ input86:
 	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          input86
+	JNZ          input94
 	VBROADCASTSS slope+88(FP), Z10
 	LEAQ         (AX)(R9*1), R10
 	VMULPS       Z10, Z0, Z11
@@ -2025,19 +2259,19 @@ input86:
 	ADDQ         outStride+40(FP), R10
 	ADDQ         $0x00000080, R9
 
-test85:
+test93:
 	CMPQ R9, R8
-	JL   next84
+	JL   next92
 	VZEROUPPER
 	RET
 
-other83:
+other91:
 	CMPQ rows+64(FP), $0x00000004
-	JNE  other87
+	JNE  other95
 	XORQ R9, R9
-	JMP  test89
+	JMP  test97
 
-next88:
+next96:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS 64(CX)(R9*1), Z1
 	VMOVUPS (CX)(R9*1), Z2
@@ -2052,7 +2286,7 @@ next88:
 	ADDQ    SI, R13
 	LEAQ    (DX)(R9*1), R11
 
-input90:
+input98:
 	VMOVUPS      (R11), Z8
 	VMOVUPS      64(R11), Z9
 	PREFETCHT1   (BX)
@@ -2082,7 +2316,7 @@ input90:
 	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          input90
+	JNZ          input98
 	VBROADCASTSS slope+88(FP), Z8
 	LEAQ         (AX)(R9*1), R10
 	VMULPS       Z8, Z0, Z9
@@ -2115,19 +2349,19 @@ input90:
 	ADDQ         outStride+40(FP), R10
 	ADDQ         $0x00000080, R9
 
-test89:
+test97:
 	CMPQ R9, R8
-	JL   next88
+	JL   next96
 	VZEROUPPER
 	RET
 
-other87:
+other95:
 	CMPQ rows+64(FP), $0x00000003
-	JNE  other91
+	JNE  other99
 	XORQ R9, R9
-	JMP  test93
+	JMP  test101
 
-next92:
+next100:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS 64(CX)(R9*1), Z1
 	VMOVUPS (CX)(R9*1), Z2
@@ -2138,7 +2372,7 @@ next92:
 	MOVQ    count+72(FP), R12
 	LEAQ    (DX)(R9*1), R11
 
-input94:
+input102:
 	VMOVUPS      (R11), Z6
 	VMOVUPS      64(R11), Z7
 	PREFETCHT1   (BX)
@@ -2162,7 +2396,7 @@ input94:
 	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          input94
+	JNZ          input102
 	VBROADCASTSS slope+88(FP), Z6
 	LEAQ         (AX)(R9*1), R10
 	VMULPS       Z6, Z0, Z7
@@ -2188,19 +2422,19 @@ input94:
 	ADDQ         outStride+40(FP), R10
 	ADDQ         $0x00000080, R9
 
-test93:
+test101:
 	CMPQ R9, R8
-	JL   next92
+	JL   next100
 	VZEROUPPER
 	RET
 
-other91:
+other99:
 	CMPQ rows+64(FP), $0x00000002
-	JNE  other95
+	JNE  other103
 	XORQ R9, R9
-	JMP  test97
+	JMP  test105
 
-next96:
+next104:
 	VMOVUPS (CX)(R9*1), Z0
 	VMOVUPS 64(CX)(R9*1), Z1
 	VMOVUPS (CX)(R9*1), Z2
@@ -2209,7 +2443,7 @@ next96:
 	MOVQ    count+72(FP), R12
 	LEAQ    (DX)(R9*1), R11
 
-input98:
+input106:
 	VMOVUPS      (R11), Z4
 	VMOVUPS      64(R11), Z5
 	PREFETCHT1   (BX)
@@ -2228,7 +2462,7 @@ input98:
 	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          input98
+	JNZ          input106
 	VBROADCASTSS slope+88(FP), Z4
 	LEAQ         (AX)(R9*1), R10
 	VMULPS       Z4, Z0, Z5
@@ -2247,24 +2481,24 @@ input98:
 	ADDQ         outStride+40(FP), R10
 	ADDQ         $0x00000080, R9
 
-test97:
+test105:
 	CMPQ R9, R8
-	JL   next96
+	JL   next104
 	VZEROUPPER
 	RET
 
-other95:
+other103:
 	XORQ SI, SI
-	JMP  test101
+	JMP  test109
 
-next100:
+next108:
 	VMOVUPS (CX)(SI*1), Z0
 	VMOVUPS 64(CX)(SI*1), Z1
 	MOVQ    in+24(FP), R9
 	MOVQ    count+72(FP), R11
 	LEAQ    (DX)(SI*1), R10
 
-input102:
+input110:
 	VMOVUPS      (R10), Z2
 	VMOVUPS      64(R10), Z3
 	PREFETCHT1   (BX)
@@ -2278,7 +2512,7 @@ input102:
 	ADDQ         $0x00000080, BX
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          input102
+	JNZ          input110
 	VBROADCASTSS slope+88(FP), Z2
 	LEAQ         (AX)(SI*1), R9
 	VMULPS       Z2, Z0, Z3
@@ -2290,9 +2524,9 @@ input102:
 	ADDQ         outStride+40(FP), R9
 	ADDQ         $0x00000080, SI
 
-test101:
+test109:
 	CMPQ SI, R8
-	JL   next100
+	JL   next108
 	VZEROUPPER
 	RET
 
@@ -2308,9 +2542,9 @@ TEXT ·embedAVX512(SB), NOSPLIT, $96-64
 	VXORPS       Y0, Y0, Y0
 	VBROADCASTSS word7fffffff<>+0(SB), Z1
 	XORQ         R8, R8
-	JMP          test104
+	JMP          test112
 
-next103:
+next111:
 	MOVQ      (DX)(R8*8), R9
 	XORQ      R10, R10
 	VMOVUPS   (CX), Y2
@@ -2344,9 +2578,9 @@ next103:
 	VMOVUPS   448(R9), Z9
 	MOVQ      R10, R11
 	TESTQ     R11, R11
-	JZ        done106
+	JZ        done114
 
-bit105:
+bit113:
 	TZCNTQ       R11, R12
 	VBROADCASTSS (SP)(R12*4), Z10
 	SHLQ         $0x09, R12
@@ -2368,9 +2602,9 @@ bit105:
 	VMULPS       448(R12), Z10, Z10
 	VADDPS       Z10, Z9, Z9
 	BLSRQ        R11, R11
-	JNZ          bit105
+	JNZ          bit113
 
-done106:
+done114:
 	VXORPS   (R9), Z2, Z10
 	VPMOVD2M Z10, K1
 	KMOVW    K1, (DI)
@@ -2420,9 +2654,9 @@ done106:
 	VMOVUPS  896(R9), Z8
 	VMOVUPS  960(R9), Z9
 	TESTQ    R10, R10
-	JZ       done108
+	JZ       done116
 
-bit107:
+bit115:
 	TZCNTQ       R10, R11
 	VBROADCASTSS (SP)(R11*4), Z10
 	SHLQ         $0x09, R11
@@ -2444,9 +2678,9 @@ bit107:
 	VMULPS       1472(R11), Z10, Z10
 	VADDPS       Z10, Z9, Z9
 	BLSRQ        R10, R10
-	JNZ          bit107
+	JNZ          bit115
 
-done108:
+done116:
 	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, 64(AX)
 	VMOVUPS Z4, 128(AX)
@@ -2461,18 +2695,18 @@ done108:
 	ADDQ    $0x10, DI
 	ADDQ    $0x00000001, R8
 
-test104:
+test112:
 	CMPQ   R8, count+24(FP)
-	JL     next103
+	JL     next111
 	MOVQ   out+0(FP), AX
 	MOVQ   second+40(FP), CX
 	MOVQ   sizes+48(FP), DX
 	MOVQ   flips+56(FP), BX
 	VXORPS Z0, Z0, Z0
 	XORQ   SI, SI
-	JMP    test110
+	JMP    test118
 
-next109:
+next117:
 	VMOVUPS (AX), Z1
 	VMOVUPS 64(AX), Z2
 	VMOVUPS 128(AX), Z3
@@ -2483,9 +2717,9 @@ next109:
 	VMOVUPS 448(AX), Z8
 	MOVQ    (BX), DI
 	TESTQ   DI, DI
-	JZ      done112
+	JZ      done120
 
-bit111:
+bit119:
 	TZCNTQ       DI, R8
 	VBROADCASTSS (DX)(R8*4), Z9
 	SHLQ         $0x09, R8
@@ -2507,14 +2741,14 @@ bit111:
 	VMULPS       448(R8), Z9, Z9
 	VADDPS       Z9, Z8, Z8
 	BLSRQ        DI, DI
-	JNZ          bit111
+	JNZ          bit119
 
-done112:
+done120:
 	MOVQ  8(BX), DI
 	TESTQ DI, DI
-	JZ    done114
+	JZ    done122
 
-bit113:
+bit121:
 	TZCNTQ       DI, R8
 	VBROADCASTSS 256(DX)(R8*4), Z9
 	SHLQ         $0x09, R8
@@ -2536,9 +2770,9 @@ bit113:
 	VMULPS       33216(R8), Z9, Z9
 	VADDPS       Z9, Z8, Z8
 	BLSRQ        DI, DI
-	JNZ          bit113
+	JNZ          bit121
 
-done114:
+done122:
 	VMULPS  Z0, Z1, Z9
 	VMAXPS  Z9, Z1, Z1
 	VMULPS  Z0, Z2, Z9
@@ -2568,9 +2802,9 @@ done114:
 	ADDQ    $0x10, BX
 	ADDQ    $0x00000001, SI
 
-test110:
+test118:
 	CMPQ SI, count+24(FP)
-	JL   next109
+	JL   next117
 	VZEROUPPER
 	RET
 
@@ -2582,9 +2816,9 @@ TEXT ·fourDotsAVX512(SB), NOSPLIT, $0-32
 	MOVQ rows+16(FP), DX
 	MOVQ count+24(FP), BX
 	XORQ SI, SI
-	JMP  test116
+	JMP  test124
 
-next115:
+next123:
 	VXORPS          Z0, Z0, Z0
 	VXORPS          Z1, Z1, Z1
 	VXORPS          Z2, Z2, Z2
@@ -2830,9 +3064,9 @@ next115:
 	ADDQ            $0x00000400, DX
 	ADDQ            $0x00000002, SI
 
-test116:
+test124:
 	CMPQ SI, BX
-	JL   next115
+	JL   next123
 	VZEROUPPER
 	RET
 
@@ -2847,24 +3081,24 @@ TEXT ·softmaxAVX512(SB), NOSPLIT, $16-32
 	VBROADCASTSS (CX), X0
 	VMULPS       (AX), X0, X0
 	XORQ         SI, SI
-	JMP          test118
+	JMP          test126
 
-next117:
+next125:
 	VBROADCASTSS (CX)(SI*1), X1
 	VMULPS       (AX)(SI*4), X1, X1
 	VMOVUPS      X1, (AX)(SI*4)
 	VMAXPS       X0, X1, X0
 	ADDQ         $0x00000004, SI
 
-test118:
+test126:
 	CMPQ            SI, BX
-	JL              next117
+	JL              next125
 	VMOVUPS         X0, (SP)
 	VBROADCASTF32X4 (SP), Z0
 	XORQ            SI, SI
-	JMP             test120
+	JMP             test128
 
-next119:
+next127:
 	VMOVUPS      (AX)(SI*4), Z1
 	VSUBPS       Z0, Z1, Z1
 	VBROADCASTSS (DX), Z2
@@ -2907,35 +3141,212 @@ next119:
 	VMOVUPS      Z3, (AX)(SI*4)
 	ADDQ         $0x00000010, SI
 
-test120:
+test128:
 	CMPQ         SI, BX
-	JL           next119
+	JL           next127
 	VXORPS       X0, X0, X0
 	VBROADCASTSS word3f800000<>+0(SB), X1
 	XORQ         DX, DX
-	JMP          test122
+	JMP          test130
 
-next121:
+next129:
 	VADDPS (AX)(DX*4), X0, X0
 	ADDQ   $0x00000004, DX
 
-test122:
+test130:
 	CMPQ   DX, BX
-	JL     next121
+	JL     next129
 	VDIVPS X0, X1, X1
 	XORQ   DX, DX
-	JMP    test124
+	JMP    test132
 
-next123:
+next131:
 	VBROADCASTSS (CX)(DX*1), X0
 	VMULPS       X1, X0, X0
 	VMULPS       (AX)(DX*4), X0, X0
 	VMOVUPS      X0, (AX)(DX*4)
 	ADDQ         $0x00000004, DX
 
-test124:
+test132:
 	CMPQ DX, BX
-	JL   next123
+	JL   next131
+	VZEROUPPER
+	RET
+
+// func screenAVX512(out *float32, screens *int32, count int, words *[32]uint32, step float32, length float32)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·screenAVX512(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         screens+8(FP), CX
+	MOVQ         words+24(FP), DX
+	VBROADCASTSS word00010001<>+0(SB), Z0
+	VXORPS       Z1, Z1, Z1
+	VBROADCASTSS step+32(FP), Z2
+	VBROADCASTSS length+36(FP), Z3
+	XORQ         BX, BX
+	JMP          test134
+
+next133:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS 128(CX), Z6
+	VMOVUPS 192(CX), Z7
+	MOVQ    CX, SI
+	XORQ    DI, DI
+	JMP     test136
+
+next135:
+	VBROADCASTSS (DX)(DI*4), Z8
+	VPMADDUBSW   1024(SI), Z8, Z9
+	VPMADDWD     Z0, Z9, Z9
+	VPADDD       Z9, Z4, Z4
+	VPMADDUBSW   1088(SI), Z8, Z9
+	VPMADDWD     Z0, Z9, Z9
+	VPADDD       Z9, Z5, Z5
+	VPMADDUBSW   1152(SI), Z8, Z9
+	VPMADDWD     Z0, Z9, Z9
+	VPADDD       Z9, Z6, Z6
+	VPMADDUBSW   1216(SI), Z8, Z8
+	VPMADDWD     Z0, Z8, Z8
+	VPADDD       Z8, Z7, Z7
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000001, DI
+
+test136:
+	CMPQ      DI, $0x20
+	JL        next135
+	VCVTDQ2PS Z4, Z4
+	VMULPS    256(CX), Z4, Z4
+	VMULPS    Z2, Z4, Z4
+	VMULPS    512(CX), Z3, Z8
+	VADDPS    Z8, Z4, Z4
+	VADDPS    768(CX), Z4, Z4
+	VMAXPS    Z4, Z1, Z4
+	VCVTDQ2PS Z5, Z5
+	VMULPS    320(CX), Z5, Z5
+	VMULPS    Z2, Z5, Z5
+	VMULPS    576(CX), Z3, Z8
+	VADDPS    Z8, Z5, Z5
+	VADDPS    832(CX), Z5, Z5
+	VMAXPS    Z5, Z1, Z5
+	VCVTDQ2PS Z6, Z6
+	VMULPS    384(CX), Z6, Z6
+	VMULPS    Z2, Z6, Z6
+	VMULPS    640(CX), Z3, Z8
+	VADDPS    Z8, Z6, Z6
+	VADDPS    896(CX), Z6, Z6
+	VMAXPS    Z6, Z1, Z6
+	VCVTDQ2PS Z7, Z7
+	VMULPS    448(CX), Z7, Z7
+	VMULPS    Z2, Z7, Z7
+	VMULPS    704(CX), Z3, Z8
+	VADDPS    Z8, Z7, Z7
+	VADDPS    960(CX), Z7, Z7
+	VMAXPS    Z7, Z1, Z7
+	VMOVUPS   Z4, (AX)
+	VMOVUPS   Z5, 64(AX)
+	VMOVUPS   Z6, 128(AX)
+	VMOVUPS   Z7, 192(AX)
+	ADDQ      $0x00000100, AX
+	LEAQ      1024(SI), CX
+	ADDQ      $0x00000001, BX
+
+test134:
+	CMPQ BX, count+16(FP)
+	JL   next133
+	VZEROUPPER
+	RET
+
+// func tanhAVX512(values *float32, count int, constants *[12]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tanhAVX512(SB), NOSPLIT, $0-24
+	MOVQ         values+0(FP), AX
+	MOVQ         constants+16(FP), CX
+	VBROADCASTSS word80000000<>+0(SB), Z0
+	VBROADCASTSS word40000000<>+0(SB), Z1
+	VBROADCASTSS word3f800000<>+0(SB), Z2
+	MOVQ         count+8(FP), DX
+	XORQ         BX, BX
+	JMP          test138
+
+next137:
+	VANDPS       (AX)(BX*4), Z0, Z4
+	VORPS        (AX)(BX*4), Z0, Z3
+	VMULPS       Z1, Z3, Z3
+	VBROADCASTSS (CX), Z5
+	VMAXPS       Z5, Z3, Z3
+	VBROADCASTSS 4(CX), Z5
+	VMULPS       Z5, Z3, Z5
+	VBROADCASTSS 8(CX), Z6
+	VADDPS       Z6, Z5, Z5
+	VSUBPS       Z6, Z5, Z6
+	VBROADCASTSS 12(CX), Z7
+	VMULPS       Z7, Z6, Z7
+	VSUBPS       Z7, Z3, Z3
+	VBROADCASTSS 16(CX), Z7
+	VMULPS       Z7, Z6, Z7
+	VSUBPS       Z7, Z3, Z3
+	VBROADCASTSS 20(CX), Z6
+	VMULPS       Z3, Z6, Z6
+	VBROADCASTSS 24(CX), Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z3, Z6, Z6
+	VBROADCASTSS 28(CX), Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z3, Z6, Z6
+	VBROADCASTSS 32(CX), Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z3, Z6, Z6
+	VBROADCASTSS 36(CX), Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z3, Z6, Z6
+	VBROADCASTSS 40(CX), Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z3, Z6, Z6
+	VBROADCASTSS 44(CX), Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z3, Z6, Z6
+	VBROADCASTSS word3f800000<>+0(SB), Z3
+	VADDPS       Z3, Z6, Z6
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z6, Z6
+	VSUBPS       Z6, Z2, Z3
+	VADDPS       Z2, Z6, Z6
+	VDIVPS       Z6, Z3, Z3
+	VORPS        Z4, Z3, Z3
+	VMOVUPS      Z3, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+
+test138:
+	CMPQ BX, DX
+	JL   next137
+	VZEROUPPER
+	RET
+
+// func rescaleAVX512(values *float32, gain *float32, shift *float32, count int, scale float32, slope float32)
+// Requires: AVX, AVX512F
+TEXT ·rescaleAVX512(SB), NOSPLIT, $0-40
+	MOVQ         values+0(FP), AX
+	MOVQ         gain+8(FP), CX
+	MOVQ         shift+16(FP), DX
+	VBROADCASTSS scale+32(FP), Z0
+	VBROADCASTSS slope+36(FP), Z1
+	MOVQ         count+24(FP), BX
+	XORQ         SI, SI
+	JMP          test140
+
+next139:
+	VMULPS  (AX)(SI*4), Z0, Z2
+	VMULPS  (CX)(SI*4), Z2, Z2
+	VADDPS  (DX)(SI*4), Z2, Z2
+	VMULPS  Z1, Z2, Z3
+	VMAXPS  Z3, Z2, Z2
+	VMOVUPS Z2, (AX)(SI*4)
+	ADDQ    $0x00000010, SI
+
+test140:
+	CMPQ SI, BX
+	JL   next139
 	VZEROUPPER
 	RET
 
@@ -2953,9 +3364,9 @@ TEXT ·compactAVX2(SB), NOSPLIT, $0-56
 	XORQ         SI, SI
 	MOVQ         length+24(FP), DI
 	XORQ         R8, R8
-	JMP          test126
+	JMP          test142
 
-next125:
+next141:
 	VMOVUPS   (DX)(R8*4), Y4
 	VCMPPS    $0x04, Y3, Y4, Y5
 	VMOVMSKPS Y5, R9
@@ -2970,9 +3381,9 @@ next125:
 	ADDQ      R9, SI
 	ADDQ      $0x00000008, R8
 
-test126:
+test142:
 	CMPQ R8, DI
-	JL   next125
+	JL   next141
 	MOVQ SI, ret+48(FP)
 	VZEROUPPER
 	RET
@@ -3010,9 +3421,9 @@ TEXT ·compactAVX512(SB), NOSPLIT, $0-48
 	MOVQ         BX, DI
 	ANDQ         $-16, DI
 	XORQ         R8, R8
-	JMP          test129
+	JMP          test145
 
-next128:
+next144:
 	VMOVUPS     (DX)(R8*4), Z3
 	VCMPPS      $0x04, Z2, Z3, K1
 	VCOMPRESSPS Z3, K1, Z3
@@ -3026,11 +3437,11 @@ next128:
 	VPADDD      Z0, Z1, Z1
 	ADDQ        $0x00000010, R8
 
-test129:
+test145:
 	CMPQ        R8, DI
-	JL          next128
+	JL          next144
 	CMPQ        DI, BX
-	JE          done127
+	JE          done143
 	VXORPS      Z0, Z0, Z0
 	VMOVUPS     (DX)(DI*4), Y0
 	VCMPPS      $0x04, Z2, Z0, K1
@@ -3043,7 +3454,7 @@ test129:
 	POPCNTQ     AX, AX
 	ADDQ        AX, SI
 
-done127:
+done143:
 	MOVQ SI, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -3058,9 +3469,9 @@ TEXT ·inverseDeviationsAVX2(SB), NOSPLIT, $0-28
 	VXORPS       X2, X2, X2
 	MOVQ         count+16(FP), DX
 	XORQ         BX, BX
-	JMP          test131
+	JMP          test147
 
-next130:
+next146:
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	VMOVUPS      (CX), Y5
@@ -3150,11 +3561,465 @@ next130:
 	ADDQ         $0x00000200, CX
 	ADDQ         $0x00000001, BX
 
-test131:
+test147:
 	CMPQ BX, DX
-	JL   next130
+	JL   next146
 	VZEROUPPER
 	RET
 
 DATA word3c000000<>+0(SB)/4, $0x3c000000
 GLOBL word3c000000<>(SB), RODATA|NOPTR, $4
+
+// func quantiseAVX2(words *[32]uint32, row *[128]float32) (step float32, length float32)
+// Requires: AVX, AVX2
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-24
+	MOVQ         words+0(FP), AX
+	MOVQ         row+8(FP), CX
+	VBROADCASTSS word7fffffff<>+0(SB), Y0
+	VBROADCASTSS word33800000<>+0(SB), Y1
+	VBROADCASTSS word27800000<>+0(SB), Y2
+	VANDPS       (CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       32(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       64(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       96(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       128(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       160(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       192(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       224(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       256(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       288(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       320(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       352(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       384(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       416(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       448(CX), Y0, Y3
+	VMAXPS       Y3, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       480(CX), Y0, Y0
+	VMAXPS       Y0, Y1, Y1
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VSHUFPS      $0x88, Y2, Y2, Y0
+	VSHUFPS      $0xdd, Y2, Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y2, Y3
+	VSHUFPS      $0xdd, Y2, Y2, Y2
+	VADDPS       Y2, Y3, Y3
+	VSHUFPS      $0x88, Y3, Y0, Y2
+	VSHUFPS      $0xdd, Y3, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS word42fe0000<>+0(SB), Y2
+	VSQRTSS      X0, X0, X0
+	VMOVSS       X0, length+20(FP)
+	VPERM2F128   $0x01, Y1, Y1, Y0
+	VMAXPS       Y0, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y0
+	VMAXPS       Y0, Y1, Y1
+	VPERMILPS    $0xb1, Y1, Y0
+	VMAXPS       Y0, Y1, Y1
+	VDIVPS       Y1, Y2, Y0
+	VDIVPS       Y2, Y1, Y1
+	VMOVSS       X1, step+16(FP)
+	VBROADCASTSS word80808080<>+0(SB), Y1
+	VMULPS       (CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x00, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       128(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x08, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       256(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x10, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       384(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x18, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      Y1, (AX)
+	VBROADCASTSS word80808080<>+0(SB), Y1
+	VMULPS       32(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x00, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       160(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x08, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       288(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x10, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       416(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x18, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VBROADCASTSS word80808080<>+0(SB), Y1
+	VMULPS       64(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x00, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       192(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x08, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       320(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x10, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       448(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x18, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VBROADCASTSS word80808080<>+0(SB), Y1
+	VMULPS       96(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x00, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       224(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x08, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       352(CX), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x10, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMULPS       480(CX), Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x18, Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	VMOVUPS      Y1, 96(AX)
+	VZEROUPPER
+	RET
+
+DATA word33800000<>+0(SB)/4, $0x33800000
+GLOBL word33800000<>(SB), RODATA|NOPTR, $4
+
+DATA word27800000<>+0(SB)/4, $0x27800000
+GLOBL word27800000<>(SB), RODATA|NOPTR, $4
+
+DATA word42fe0000<>+0(SB)/4, $0x42fe0000
+GLOBL word42fe0000<>(SB), RODATA|NOPTR, $4
+
+DATA word80808080<>+0(SB)/4, $0x80808080
+GLOBL word80808080<>(SB), RODATA|NOPTR, $4
+
+// func chosenUnitsAVX2(out *float32, bias *float32, rows *[128]float32, input *[128]float32, units *uint32, count int)
+// Requires: AVX, MMX+
+TEXT ·chosenUnitsAVX2(SB), NOSPLIT, $0-48
+	MOVQ   out+0(FP), AX
+	MOVQ   bias+8(FP), CX
+	MOVQ   rows+16(FP), DX
+	MOVQ   input+24(FP), BX
+	MOVQ   units+32(FP), SI
+	VXORPS X0, X0, X0
+	XORQ   DI, DI
+	JMP    test149
+
+next148:
+	MOVL         16(SI)(DI*4), R8
+	SHLQ         $0x09, R8
+	ADDQ         DX, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   256(R8)
+	PREFETCHT0   384(R8)
+	MOVL         (SI)(DI*4), R8
+	SHLQ         $0x09, R8
+	ADDQ         DX, R8
+	VXORPS       Y1, Y1, Y1
+	MOVL         20(SI)(DI*4), R9
+	SHLQ         $0x09, R9
+	ADDQ         DX, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   256(R9)
+	PREFETCHT0   384(R9)
+	MOVL         4(SI)(DI*4), R9
+	SHLQ         $0x09, R9
+	ADDQ         DX, R9
+	VXORPS       Y2, Y2, Y2
+	MOVL         24(SI)(DI*4), R10
+	SHLQ         $0x09, R10
+	ADDQ         DX, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   256(R10)
+	PREFETCHT0   384(R10)
+	MOVL         8(SI)(DI*4), R10
+	SHLQ         $0x09, R10
+	ADDQ         DX, R10
+	VXORPS       Y3, Y3, Y3
+	MOVL         28(SI)(DI*4), R11
+	SHLQ         $0x09, R11
+	ADDQ         DX, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   128(R11)
+	PREFETCHT0   256(R11)
+	PREFETCHT0   384(R11)
+	MOVL         12(SI)(DI*4), R11
+	SHLQ         $0x09, R11
+	ADDQ         DX, R11
+	VXORPS       Y4, Y4, Y4
+	VMOVUPS      (BX), Y5
+	VMULPS       (R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       (R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       (R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       (R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      32(BX), Y5
+	VMULPS       32(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       32(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       32(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       32(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      64(BX), Y5
+	VMULPS       64(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       64(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       64(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      96(BX), Y5
+	VMULPS       96(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       96(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       96(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      128(BX), Y5
+	VMULPS       128(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       128(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       128(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       128(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      160(BX), Y5
+	VMULPS       160(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       160(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       160(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       160(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      192(BX), Y5
+	VMULPS       192(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       192(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       192(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       192(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      224(BX), Y5
+	VMULPS       224(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       224(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       224(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       224(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      256(BX), Y5
+	VMULPS       256(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       256(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       256(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       256(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      288(BX), Y5
+	VMULPS       288(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       288(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       288(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       288(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      320(BX), Y5
+	VMULPS       320(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       320(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       320(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       320(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      352(BX), Y5
+	VMULPS       352(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       352(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       352(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       352(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      384(BX), Y5
+	VMULPS       384(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       384(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       384(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       384(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      416(BX), Y5
+	VMULPS       416(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       416(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       416(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       416(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      448(BX), Y5
+	VMULPS       448(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       448(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       448(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       448(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      480(BX), Y5
+	VMULPS       480(R8), Y5, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       480(R9), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       480(R10), Y5, Y6
+	VADDPS       Y6, Y3, Y3
+	VMULPS       480(R11), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VSHUFPS      $0x88, Y2, Y1, Y5
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y1, Y5, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y1
+	VSHUFPS      $0xdd, Y4, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VSHUFPS      $0x88, Y1, Y5, Y2
+	VSHUFPS      $0xdd, Y1, Y5, Y1
+	VADDPS       Y1, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VADDPS       X1, X2, X1
+	VXORPS       X2, X2, X2
+	MOVL         (SI)(DI*4), R8
+	VINSERTPS    $0x00, (CX)(R8*4), X2, X2
+	MOVL         4(SI)(DI*4), R8
+	VINSERTPS    $0x10, (CX)(R8*4), X2, X2
+	MOVL         8(SI)(DI*4), R8
+	VINSERTPS    $0x20, (CX)(R8*4), X2, X2
+	MOVL         12(SI)(DI*4), R8
+	VINSERTPS    $0x30, (CX)(R8*4), X2, X2
+	VADDPS       X2, X1, X1
+	VMAXPS       X0, X1, X1
+	MOVL         (SI)(DI*4), R8
+	VEXTRACTPS   $0x00, X1, (AX)(R8*4)
+	MOVL         4(SI)(DI*4), R8
+	VEXTRACTPS   $0x01, X1, (AX)(R8*4)
+	MOVL         8(SI)(DI*4), R8
+	VEXTRACTPS   $0x02, X1, (AX)(R8*4)
+	MOVL         12(SI)(DI*4), R8
+	VEXTRACTPS   $0x03, X1, (AX)(R8*4)
+	ADDQ         $0x00000004, DI
+
+test149:
+	CMPQ DI, count+40(FP)
+	JL   next148
+	VZEROUPPER
+	RET
+
+// func sumOfSquaresAVX2(values *float32, count int) (sum float32)
+// Requires: AVX
+TEXT ·sumOfSquaresAVX2(SB), NOSPLIT, $0-20
+	MOVQ   values+0(FP), AX
+	VXORPS Y0, Y0, Y0
+	MOVQ   count+8(FP), CX
+	XORQ   DX, DX
+	JMP    test151
+
+next150:
+	VMOVUPS (AX)(DX*4), Y1
+	VMULPS  Y1, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	ADDQ    $0x00000008, DX
+
+test151:
+	CMPQ         DX, CX
+	JL           next150
+	VSHUFPS      $0x88, Y0, Y0, Y1
+	VSHUFPS      $0xdd, Y0, Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y0, Y2
+	VSHUFPS      $0xdd, Y0, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y0
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVSS       X1, sum+16(FP)
+	VZEROUPPER
+	RET

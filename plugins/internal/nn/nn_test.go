@@ -129,6 +129,8 @@ func TestDenseGivesABatchTheBitsOfEachAlone(t *testing.T) {
 				layer.Apply(alone.At(j), in.At(j), scratch)
 			}
 			sameBits(t, fmt.Sprint(active, ", a batch of ", count), together.Numbers, alone.Numbers)
+			layer.ExpectNoZeros().ApplyBatch(together, in, count, scratch)
+			sameBits(t, fmt.Sprint(active, ", skipping no zero"), together.Numbers, alone.Numbers)
 			return together.Numbers
 		})
 	}

@@ -9,7 +9,7 @@ const Width = 128
 type Row = [Width]float32
 
 // NewRows returns zeroed rows that start on a cache line.
-func NewRows(n int) []Row { return unsafe.Slice((*Row)(Aligned(n*Width)), n) }
+func NewRows(n int) []Row { return alignedOf[Row](n) }
 
 func flatten(rows []Row) []float32 { return unsafe.Slice(&rows[0][0], len(rows)*Width) }
 

@@ -39,7 +39,11 @@ func Load(tensors checkpoint.Tensors, settings Settings) (*nn.Chain, error) {
 	widest := info.MaxInputs
 	for i, l := range chain {
 		if !l.isNorm() {
-			packed = append(packed, newStage(l, chain[i+1:], settings.Activation))
+			stage := newStage(l, chain[i+1:], settings.Activation)
+			if i > 0 && settings.Activation != ReLU {
+				stage.dense.ExpectNoZeros()
+			}
+			packed = append(packed, stage)
 			widest = max(widest, l.outputs())
 		}
 		info.MultiplyAdds += len(l.Weight.Data)
@@ -51,7 +55,7 @@ func Load(tensors checkpoint.Tensors, settings Settings) (*nn.Chain, error) {
 type stage struct {
 	dense *nn.Dense // applies the slope, unless a norm comes first
 	width int
-	norm  *layerNorm
+	norm  *nn.Norm
 	tanh  bool
 }
 
@@ -61,7 +65,7 @@ func newStage(linear Layer, following Chain, activation string) *stage {
 	if len(following) > 0 {
 		s.tanh, slope = activation == Tanh, slopes[activation]
 		if next := following[0]; next.isNorm() {
-			s.norm = &layerNorm{gain: next.Weight.Data, shift: next.Bias.Data, slope: float32(slope)}
+			s.norm = nn.NewNorm(next.Weight.Data, next.Bias.Data, slope)
 			weights, bias, slope = centred(weights, s.width), centred(bias, s.width), nn.Identity
 		}
 	}
@@ -69,15 +73,30 @@ func newStage(linear Layer, following Chain, activation string) *stage {
 	return s
 }
 
+// centred returns a matrix of that many rows with each column's mean taken out.
+// A layer's outputs then have a mean of zero, which saves its norm a pass.
+func centred(matrix []float32, rows int) []float32 {
+	columns := len(matrix) / rows
+	sums := make([]float64, columns)
+	for i, x := range matrix {
+		sums[i%columns] += float64(x)
+	}
+	result := make([]float32, len(matrix))
+	for i, x := range matrix {
+		result[i] = float32(float64(x) - sums[i%columns]/float64(rows))
+	}
+	return result
+}
+
 // ApplyBatch implements nn.Layer.
 func (s *stage) ApplyBatch(outputs, inputs nn.Vectors, count int, scratch *nn.Scratch) {
 	s.dense.ApplyBatch(outputs, inputs, count, scratch)
 	for i := range count {
 		if s.norm != nil {
-			s.norm.apply(outputs.At(i))
+			s.norm.Apply(outputs.At(i))
 		}
 		if s.tanh {
-			ApplyTanh(outputs.At(i)[:s.width])
+			nn.Tanh(outputs.At(i)[:nn.Padded(s.width)])
 		}
 	}
 }

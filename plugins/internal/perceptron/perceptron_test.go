@@ -1,30 +1,12 @@
 package perceptron
 
 import (
-	"math"
 	"strings"
 	"testing"
 
 	"github.com/dugout-bots/dugout/plugins/internal/container"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
-
-func TestTanhIsAccurate(t *testing.T) {
-	inputs := []float32{math.MaxFloat32, -math.MaxFloat32, 9, -9, 1e-30}
-	for x := float32(-10); x < 10; x += 0.00037 {
-		inputs = append(inputs, x)
-	}
-	for _, x := range inputs {
-		got := []float32{x}
-		ApplyTanh(got)
-		if difference := math.Abs(float64(got[0]) - math.Tanh(float64(x))); !(difference <= 3e-7) || math.Abs(float64(got[0])) > 1 {
-			t.Fatalf("tanh(%g) is %g, which is off by %g", x, got[0], difference)
-		}
-	}
-	nan := []float32{float32(math.NaN())}
-	ApplyTanh(nan)
-	kit.Within(t, "tanh of NaN, which must not reach the next layer", nan[0], -1, 1)
-}
 
 func TestObservationWidths(t *testing.T) {
 	for name, want := range map[string][3]int{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mmcloughlin/avo/attr"
 	asm "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	op "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -49,8 +50,11 @@ func integer(name string) reg.Register { return asm.Load(asm.Param(name), asm.GP
 func pointer(name string) op.Mem       { return op.Mem{Base: integer(name)} }
 
 // argument returns where a parameter lies on the stack.
-func argument(name string) op.Mem {
-	resolved, err := asm.Param(name).Resolve()
+func argument(name string) op.Mem { return addressOf(asm.Param(name)) }
+func result(name string) op.Mem   { return addressOf(asm.Return(name)) }
+
+func addressOf(component gotypes.Component) op.Mem {
+	resolved, err := component.Resolve()
 	if err != nil {
 		panic(err)
 	}

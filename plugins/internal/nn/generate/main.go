@@ -15,9 +15,15 @@ func main() {
 		set.embed()
 		set.fourDots()
 		set.softmax()
+		set.screen()
+		set.tanh()
+		set.rescale()
 	}
 	compactAVX2()
 	compactAVX512()
 	inverseDeviationsAVX2()
+	quantiseAVX2()
+	chosenUnitsAVX2()
+	sumOfSquaresAVX2()
 	asm.Generate()
 }
