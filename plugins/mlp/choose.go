@@ -42,7 +42,7 @@ func (m *mlp) chooseAllowed(obs *brain.Observation) game.Controls {
 // chooseContinuous reads rlgym-ppo's head: eight means, then eight spreads, all before tanh.
 func (m *mlp) chooseContinuous(obs *brain.Observation) game.Controls {
 	const controls = 8
-	var outputs [2 * controls]float32
+	var outputs [32]float32 // as many as nn.Padded asks for
 	copy(outputs[:], m.Logits())
 	nn.Tanh(outputs[:])
 	var chosen [controls]float32

@@ -7,7 +7,7 @@ import (
 )
 
 // Tanh replaces each value with its hyperbolic tangent, to within 3e-7, and NaN
-// with ±1. There must be a multiple of 16 values.
+// with ±1. Their length must be Padded.
 func Tanh(values []float32) { tanh(values) }
 
 func tanhGo(values []float32) {

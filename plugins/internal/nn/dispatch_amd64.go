@@ -59,20 +59,21 @@ func accumulate(out, start, weights []float32, t terms, activation Activation) {
 const tileRows = 6 // the most that fit in AVX2's registers
 
 // multiply sets each of 1 to tileRows vectors of out to activation(start + Σ input × row), where
-// weights is rows as long as start, and a vector's inputs are step apart. It prefetches from ahead.
-func multiply(out, in Vectors, count, step int, start, weights []float32, ahead uintptr, activation Activation) {
-	inputs := len(weights) / len(start)
+// weights is rows as long as start, and a vector's inputs are step apart.
+func multiply(out, in Vectors, count, step int, start, weights []float32, activation Activation) {
+	const wideTile, rowsAhead = 64, 12
+	inputs, ahead := len(weights)/len(start), rowsAhead*len(start)*floatBytes
 	_, _ = out.At(count - 1)[len(start)-1], in.At(count - 1)[(inputs-1)*step]
+	kernel := multiplyAVX2
 	if active == avx512 {
-		multiplyAVX512(&out.Numbers[0], &start[0], &weights[0], &in.Numbers[0], ahead,
-			out.Stride*floatBytes, in.Stride*floatBytes, step*floatBytes, count, inputs, len(start), float32(activation))
-	} else {
-		multiplyAVX2(&out.Numbers[0], &start[0], &weights[0], &in.Numbers[0], ahead,
-			out.Stride*floatBytes, in.Stride*floatBytes, step*floatBytes, count, inputs, len(start), float32(activation))
+		kernel = multiplyAVX512
+		if len(start)%wideTile == 0 {
+			kernel = multiplyWideAVX512
+		}
 	}
+	kernel(&out.Numbers[0], &start[0], &weights[0], &in.Numbers[0], ahead,
+		out.Stride*floatBytes, in.Stride*floatBytes, step*floatBytes, count, inputs, len(start), float32(activation))
 }
-
-func address(numbers []float32) uintptr { return uintptr(unsafe.Pointer(&numbers[0])) }
 
 // applyTiles is ApplyBatch without skipping zeros. It reports whether the active set can do that.
 func (d *Dense) applyTiles(outputs, inputs Vectors, count int) bool {
@@ -81,10 +82,9 @@ func (d *Dense) applyTiles(outputs, inputs Vectors, count int) bool {
 	}
 	for at := 0; at < len(d.bias); at += d.block {
 		weights := d.weights[at*d.inputs:][:d.block*d.inputs]
-		nextBlock := address(weights) + uintptr(len(weights)*floatBytes)
 		for first := 0; first < count; first += tileRows {
 			out, in := Vectors{outputs.At(first)[at:], outputs.Stride}, Vectors{inputs.At(first), inputs.Stride}
-			multiply(out, in, min(tileRows, count-first), 1, d.bias[at:at+d.block], weights, nextBlock, d.activation)
+			multiply(out, in, min(tileRows, count-first), 1, d.bias[at:at+d.block], weights, d.activation)
 		}
 	}
 	return true
@@ -96,7 +96,7 @@ func pool(out *[Heads]Row, weights [][Heads]float32, rows []Row) {
 		return
 	}
 	byHead := Vectors{unsafe.Slice(&weights[0][0], len(weights)*Heads), 1}
-	multiply(RowVectors(out[:], 1), byHead, Heads, Heads, zeroRow[:], flatten(rows), address(flatten(rows)), Identity)
+	multiply(RowVectors(out[:], 1), byHead, Heads, Heads, zeroRow[:], flatten(rows), Identity)
 }
 
 func (e *Embedding) embed(out []Row, inputs []float32, anchors []*Anchor, scratch *EmbeddingScratch) {
@@ -160,7 +160,7 @@ func (s *Screened) apply(output []float32, input *Row, scratch *Scratch) {
 }
 
 func tanh(values []float32) {
-	_ = values[roundUp(len(values), 2*lanes)-1]
+	_ = values[Padded(len(values))-1]
 	switch active {
 	case avx512:
 		tanhAVX512(&values[0], len(values), &expConstants)

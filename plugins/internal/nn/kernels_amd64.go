@@ -8,7 +8,7 @@ package nn
 func accumulateAVX2(out *float32, start *float32, weights *float32, offsets *uint32, values *float32, count int, width int, slope float32)
 
 //go:noescape
-func multiplyAVX2(out *float32, start *float32, weights *float32, in *float32, ahead uintptr, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
+func multiplyAVX2(out *float32, start *float32, weights *float32, in *float32, ahead int, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
 
 //go:noescape
 func embedAVX2(out *[128]float32, inputs *float32, anchors *uintptr, count int, first *[128]float32, second *[128]float32, sizes *[128]float32, flips *[2]uint64)
@@ -32,7 +32,7 @@ func rescaleAVX2(values *float32, gain *float32, shift *float32, count int, scal
 func accumulateAVX512(out *float32, start *float32, weights *float32, offsets *uint32, values *float32, count int, width int, slope float32)
 
 //go:noescape
-func multiplyAVX512(out *float32, start *float32, weights *float32, in *float32, ahead uintptr, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
+func multiplyAVX512(out *float32, start *float32, weights *float32, in *float32, ahead int, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
 
 //go:noescape
 func embedAVX512(out *[128]float32, inputs *float32, anchors *uintptr, count int, first *[128]float32, second *[128]float32, sizes *[128]float32, flips *[2]uint64)
@@ -51,6 +51,9 @@ func tanhAVX512(values *float32, count int, constants *[12]float32)
 
 //go:noescape
 func rescaleAVX512(values *float32, gain *float32, shift *float32, count int, scale float32, slope float32)
+
+//go:noescape
+func multiplyWideAVX512(out *float32, start *float32, weights *float32, in *float32, ahead int, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
 
 //go:noescape
 func compactAVX2(offsets *uint32, values *float32, input *float32, length int, stride int32, packings *[256][8]uint8) int

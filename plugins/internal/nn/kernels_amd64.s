@@ -211,7 +211,7 @@ test9:
 	VZEROUPPER
 	RET
 
-// func multiplyAVX2(out *float32, start *float32, weights *float32, in *float32, ahead uintptr, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
+// func multiplyAVX2(out *float32, start *float32, weights *float32, in *float32, ahead int, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
 // Requires: AVX, MMX+
 TEXT ·multiplyAVX2(SB), NOSPLIT, $0-92
 	MOVQ out+0(FP), AX
@@ -249,7 +249,7 @@ next11:
 input13:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
-	PREFETCHT1   (BX)
+	PREFETCHT0   (R11)(BX*1)
 	VBROADCASTSS (R10), Y14
 	VMULPS       Y12, Y14, Y15
 	VADDPS       Y15, Y0, Y0
@@ -282,7 +282,6 @@ input13:
 	VADDPS       Y12, Y11, Y11
 	ADDQ         DI, R10
 	ADDQ         DI, R13
-	ADDQ         $0x00000040, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input13
@@ -364,7 +363,7 @@ next15:
 input17:
 	VMOVUPS      (R11), Y10
 	VMOVUPS      32(R11), Y11
-	PREFETCHT1   (BX)
+	PREFETCHT0   (R11)(BX*1)
 	VBROADCASTSS (R10), Y12
 	VMULPS       Y10, Y12, Y13
 	VADDPS       Y13, Y0, Y0
@@ -392,7 +391,6 @@ input17:
 	VADDPS       Y10, Y9, Y9
 	ADDQ         DI, R10
 	ADDQ         DI, R13
-	ADDQ         $0x00000040, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input17
@@ -465,7 +463,7 @@ next19:
 input21:
 	VMOVUPS      (R11), Y8
 	VMOVUPS      32(R11), Y9
-	PREFETCHT1   (BX)
+	PREFETCHT0   (R11)(BX*1)
 	VBROADCASTSS (R10), Y10
 	VMULPS       Y8, Y10, Y11
 	VADDPS       Y11, Y0, Y0
@@ -488,7 +486,6 @@ input21:
 	VADDPS       Y8, Y7, Y7
 	ADDQ         DI, R10
 	ADDQ         DI, R13
-	ADDQ         $0x00000040, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input21
@@ -550,7 +547,7 @@ next23:
 input25:
 	VMOVUPS      (R11), Y6
 	VMOVUPS      32(R11), Y7
-	PREFETCHT1   (BX)
+	PREFETCHT0   (R11)(BX*1)
 	VBROADCASTSS (R10), Y8
 	VMULPS       Y6, Y8, Y9
 	VADDPS       Y9, Y0, Y0
@@ -567,7 +564,6 @@ input25:
 	VMULPS       Y7, Y8, Y6
 	VADDPS       Y6, Y5, Y5
 	ADDQ         DI, R10
-	ADDQ         $0x00000040, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input25
@@ -620,7 +616,7 @@ next27:
 input29:
 	VMOVUPS      (R11), Y4
 	VMOVUPS      32(R11), Y5
-	PREFETCHT1   (BX)
+	PREFETCHT0   (R11)(BX*1)
 	VBROADCASTSS (R10), Y6
 	VMULPS       Y4, Y6, Y7
 	VADDPS       Y7, Y0, Y0
@@ -632,7 +628,6 @@ input29:
 	VMULPS       Y5, Y6, Y4
 	VADDPS       Y4, Y3, Y3
 	ADDQ         DI, R10
-	ADDQ         $0x00000040, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input29
@@ -674,14 +669,13 @@ next31:
 input33:
 	VMOVUPS      (R10), Y2
 	VMOVUPS      32(R10), Y3
-	PREFETCHT1   (BX)
+	PREFETCHT0   (R10)(BX*1)
 	VBROADCASTSS (R9), Y4
 	VMULPS       Y2, Y4, Y2
 	VADDPS       Y2, Y0, Y0
 	VMULPS       Y3, Y4, Y2
 	VADDPS       Y2, Y1, Y1
 	ADDQ         DI, R9
-	ADDQ         $0x00000040, BX
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          input33
@@ -1418,30 +1412,30 @@ next58:
 	VMULPS       Y4, Y3, Y4
 	VSUBPS       Y4, Y1, Y1
 	VBROADCASTSS 16(DX), Y4
-	VMULPS       Y4, Y3, Y4
-	VSUBPS       Y4, Y1, Y1
+	VMULPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y1, Y1
 	VBROADCASTSS 20(DX), Y3
-	VMULPS       Y1, Y3, Y3
 	VBROADCASTSS 24(DX), Y4
-	VADDPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
+	VADDPS       Y4, Y3, Y3
 	VBROADCASTSS 28(DX), Y4
-	VADDPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
+	VADDPS       Y4, Y3, Y3
 	VBROADCASTSS 32(DX), Y4
-	VADDPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
+	VADDPS       Y4, Y3, Y3
 	VBROADCASTSS 36(DX), Y4
-	VADDPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
+	VADDPS       Y4, Y3, Y3
 	VBROADCASTSS 40(DX), Y4
-	VADDPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
+	VADDPS       Y4, Y3, Y3
 	VBROADCASTSS 44(DX), Y4
-	VADDPS       Y4, Y3, Y3
 	VMULPS       Y1, Y3, Y3
-	VBROADCASTSS word3f800000<>+0(SB), Y1
-	VADDPS       Y1, Y3, Y3
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS word3f800000<>+0(SB), Y4
+	VMULPS       Y1, Y3, Y3
+	VADDPS       Y4, Y3, Y3
 	VPSLLD       $0x17, Y2, Y2
 	VPADDD       Y2, Y3, Y3
 	VMOVUPS      Y3, (AX)(SI*4)
@@ -1620,62 +1614,164 @@ GLOBL word00010001<>(SB), RODATA|NOPTR, $4
 // func tanhAVX2(values *float32, count int, constants *[12]float32)
 // Requires: AVX, AVX2
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-24
-	MOVQ         values+0(FP), AX
-	MOVQ         constants+16(FP), CX
-	VBROADCASTSS word80000000<>+0(SB), Y0
-	VBROADCASTSS word40000000<>+0(SB), Y1
-	VBROADCASTSS word3f800000<>+0(SB), Y2
-	MOVQ         count+8(FP), DX
-	XORQ         BX, BX
-	JMP          test69
+	MOVQ values+0(FP), AX
+	MOVQ constants+16(FP), CX
+	MOVQ count+8(FP), DX
+	XORQ BX, BX
+	JMP  test69
 
 next68:
-	VANDPS       (AX)(BX*4), Y0, Y4
-	VORPS        (AX)(BX*4), Y0, Y3
-	VMULPS       Y1, Y3, Y3
+	VMOVUPS      (AX)(BX*4), Y0
+	VMOVUPS      32(AX)(BX*4), Y1
+	VMOVUPS      64(AX)(BX*4), Y2
+	VMOVUPS      96(AX)(BX*4), Y3
+	VBROADCASTSS word80000000<>+0(SB), Y4
+	VORPS        Y4, Y0, Y0
+	VADDPS       Y0, Y0, Y0
+	VORPS        Y4, Y1, Y1
+	VADDPS       Y1, Y1, Y1
+	VORPS        Y4, Y2, Y2
+	VADDPS       Y2, Y2, Y2
+	VORPS        Y4, Y3, Y3
+	VADDPS       Y3, Y3, Y3
 	VBROADCASTSS (CX), Y5
+	VMAXPS       Y5, Y0, Y0
+	VMAXPS       Y5, Y1, Y1
+	VMAXPS       Y5, Y2, Y2
 	VMAXPS       Y5, Y3, Y3
 	VBROADCASTSS 4(CX), Y5
+	VMULPS       Y5, Y0, Y6
+	VMULPS       Y5, Y1, Y7
+	VMULPS       Y5, Y2, Y8
 	VMULPS       Y5, Y3, Y5
-	VBROADCASTSS 8(CX), Y6
-	VADDPS       Y6, Y5, Y5
-	VSUBPS       Y6, Y5, Y6
-	VBROADCASTSS 12(CX), Y7
-	VMULPS       Y7, Y6, Y7
-	VSUBPS       Y7, Y3, Y3
-	VBROADCASTSS 16(CX), Y7
-	VMULPS       Y7, Y6, Y7
-	VSUBPS       Y7, Y3, Y3
-	VBROADCASTSS 20(CX), Y6
-	VMULPS       Y3, Y6, Y6
-	VBROADCASTSS 24(CX), Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VBROADCASTSS 28(CX), Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VBROADCASTSS 32(CX), Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VBROADCASTSS 36(CX), Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VBROADCASTSS 40(CX), Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VBROADCASTSS 44(CX), Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VBROADCASTSS word3f800000<>+0(SB), Y3
-	VADDPS       Y3, Y6, Y6
+	VBROADCASTSS 8(CX), Y9
+	VADDPS       Y9, Y6, Y6
+	VSUBPS       Y9, Y6, Y10
+	VADDPS       Y9, Y7, Y7
+	VSUBPS       Y9, Y7, Y11
+	VADDPS       Y9, Y8, Y8
+	VSUBPS       Y9, Y8, Y12
+	VADDPS       Y9, Y5, Y5
+	VSUBPS       Y9, Y5, Y9
+	VBROADCASTSS 12(CX), Y13
+	VMULPS       Y13, Y10, Y14
+	VSUBPS       Y14, Y0, Y0
+	VMULPS       Y13, Y11, Y14
+	VSUBPS       Y14, Y1, Y1
+	VMULPS       Y13, Y12, Y14
+	VSUBPS       Y14, Y2, Y2
+	VMULPS       Y13, Y9, Y13
+	VSUBPS       Y13, Y3, Y3
+	VBROADCASTSS 16(CX), Y13
+	VMULPS       Y13, Y10, Y10
+	VSUBPS       Y10, Y0, Y0
+	VMULPS       Y13, Y11, Y10
+	VSUBPS       Y10, Y1, Y1
+	VMULPS       Y13, Y12, Y10
+	VSUBPS       Y10, Y2, Y2
+	VMULPS       Y13, Y9, Y9
+	VSUBPS       Y9, Y3, Y3
+	VBROADCASTSS 20(CX), Y9
+	VBROADCASTSS 20(CX), Y10
+	VBROADCASTSS 20(CX), Y11
+	VBROADCASTSS 20(CX), Y12
+	VBROADCASTSS 24(CX), Y13
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y1, Y10, Y10
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y2, Y11, Y11
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS 28(CX), Y13
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y1, Y10, Y10
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y2, Y11, Y11
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS 32(CX), Y13
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y1, Y10, Y10
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y2, Y11, Y11
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS 36(CX), Y13
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y1, Y10, Y10
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y2, Y11, Y11
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS 40(CX), Y13
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y1, Y10, Y10
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y2, Y11, Y11
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS 44(CX), Y13
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y1, Y10, Y10
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y2, Y11, Y11
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VBROADCASTSS word3f800000<>+0(SB), Y13
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y1, Y10, Y10
+	VADDPS       Y13, Y10, Y10
+	VMULPS       Y2, Y11, Y11
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VPSLLD       $0x17, Y6, Y6
+	VPADDD       Y6, Y9, Y9
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y10, Y10
+	VPSLLD       $0x17, Y8, Y8
+	VPADDD       Y8, Y11, Y11
 	VPSLLD       $0x17, Y5, Y5
-	VPADDD       Y5, Y6, Y6
-	VSUBPS       Y6, Y2, Y3
-	VADDPS       Y2, Y6, Y6
-	VDIVPS       Y6, Y3, Y3
-	VORPS        Y4, Y3, Y3
-	VMOVUPS      Y3, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VPADDD       Y5, Y12, Y12
+	VBROADCASTSS word3f800000<>+0(SB), Y0
+	VSUBPS       Y9, Y0, Y1
+	VADDPS       Y0, Y9, Y9
+	VDIVPS       Y9, Y1, Y1
+	VANDPS       (AX)(BX*4), Y4, Y2
+	VORPS        Y2, Y1, Y9
+	VSUBPS       Y10, Y0, Y1
+	VADDPS       Y0, Y10, Y10
+	VDIVPS       Y10, Y1, Y1
+	VANDPS       32(AX)(BX*4), Y4, Y2
+	VORPS        Y2, Y1, Y10
+	VSUBPS       Y11, Y0, Y1
+	VADDPS       Y0, Y11, Y11
+	VDIVPS       Y11, Y1, Y1
+	VANDPS       64(AX)(BX*4), Y4, Y2
+	VORPS        Y2, Y1, Y11
+	VSUBPS       Y12, Y0, Y1
+	VADDPS       Y0, Y12, Y12
+	VDIVPS       Y12, Y1, Y1
+	VANDPS       96(AX)(BX*4), Y4, Y0
+	VORPS        Y0, Y1, Y12
+	VMOVUPS      Y9, (AX)(BX*4)
+	VMOVUPS      Y10, 32(AX)(BX*4)
+	VMOVUPS      Y11, 64(AX)(BX*4)
+	VMOVUPS      Y12, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
 
 test69:
 	CMPQ BX, DX
@@ -1685,9 +1781,6 @@ test69:
 
 DATA word80000000<>+0(SB)/4, $0x80000000
 GLOBL word80000000<>(SB), RODATA|NOPTR, $4
-
-DATA word40000000<>+0(SB)/4, $0x40000000
-GLOBL word40000000<>(SB), RODATA|NOPTR, $4
 
 // func rescaleAVX2(values *float32, gain *float32, shift *float32, count int, scale float32, slope float32)
 // Requires: AVX
@@ -2033,7 +2126,7 @@ test86:
 	VZEROUPPER
 	RET
 
-// func multiplyAVX512(out *float32, start *float32, weights *float32, in *float32, ahead uintptr, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
+// func multiplyAVX512(out *float32, start *float32, weights *float32, in *float32, ahead int, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·multiplyAVX512(SB), NOSPLIT, $0-92
 	MOVQ out+0(FP), AX
@@ -2071,8 +2164,8 @@ next88:
 input90:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
-	PREFETCHT1   (BX)
-	PREFETCHT1   64(BX)
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
 	VBROADCASTSS (R10), Z14
 	VMULPS       Z12, Z14, Z15
 	VADDPS       Z15, Z0, Z0
@@ -2105,7 +2198,6 @@ input90:
 	VADDPS       Z12, Z11, Z11
 	ADDQ         DI, R10
 	ADDQ         DI, R13
-	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input90
@@ -2187,8 +2279,8 @@ next92:
 input94:
 	VMOVUPS      (R11), Z10
 	VMOVUPS      64(R11), Z11
-	PREFETCHT1   (BX)
-	PREFETCHT1   64(BX)
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
 	VBROADCASTSS (R10), Z12
 	VMULPS       Z10, Z12, Z13
 	VADDPS       Z13, Z0, Z0
@@ -2216,7 +2308,6 @@ input94:
 	VADDPS       Z10, Z9, Z9
 	ADDQ         DI, R10
 	ADDQ         DI, R13
-	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input94
@@ -2289,8 +2380,8 @@ next96:
 input98:
 	VMOVUPS      (R11), Z8
 	VMOVUPS      64(R11), Z9
-	PREFETCHT1   (BX)
-	PREFETCHT1   64(BX)
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
 	VBROADCASTSS (R10), Z10
 	VMULPS       Z8, Z10, Z11
 	VADDPS       Z11, Z0, Z0
@@ -2313,7 +2404,6 @@ input98:
 	VADDPS       Z8, Z7, Z7
 	ADDQ         DI, R10
 	ADDQ         DI, R13
-	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input98
@@ -2375,8 +2465,8 @@ next100:
 input102:
 	VMOVUPS      (R11), Z6
 	VMOVUPS      64(R11), Z7
-	PREFETCHT1   (BX)
-	PREFETCHT1   64(BX)
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
 	VBROADCASTSS (R10), Z8
 	VMULPS       Z6, Z8, Z9
 	VADDPS       Z9, Z0, Z0
@@ -2393,7 +2483,6 @@ input102:
 	VMULPS       Z7, Z8, Z6
 	VADDPS       Z6, Z5, Z5
 	ADDQ         DI, R10
-	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input102
@@ -2446,8 +2535,8 @@ next104:
 input106:
 	VMOVUPS      (R11), Z4
 	VMOVUPS      64(R11), Z5
-	PREFETCHT1   (BX)
-	PREFETCHT1   64(BX)
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
 	VBROADCASTSS (R10), Z6
 	VMULPS       Z4, Z6, Z7
 	VADDPS       Z7, Z0, Z0
@@ -2459,7 +2548,6 @@ input106:
 	VMULPS       Z5, Z6, Z4
 	VADDPS       Z4, Z3, Z3
 	ADDQ         DI, R10
-	ADDQ         $0x00000080, BX
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          input106
@@ -2501,15 +2589,14 @@ next108:
 input110:
 	VMOVUPS      (R10), Z2
 	VMOVUPS      64(R10), Z3
-	PREFETCHT1   (BX)
-	PREFETCHT1   64(BX)
+	PREFETCHT0   (R10)(BX*1)
+	PREFETCHT0   64(R10)(BX*1)
 	VBROADCASTSS (R9), Z4
 	VMULPS       Z2, Z4, Z2
 	VADDPS       Z2, Z0, Z0
 	VMULPS       Z3, Z4, Z2
 	VADDPS       Z2, Z1, Z1
 	ADDQ         DI, R9
-	ADDQ         $0x00000080, BX
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          input110
@@ -3112,30 +3199,30 @@ next127:
 	VMULPS       Z4, Z3, Z4
 	VSUBPS       Z4, Z1, Z1
 	VBROADCASTSS 16(DX), Z4
-	VMULPS       Z4, Z3, Z4
-	VSUBPS       Z4, Z1, Z1
+	VMULPS       Z4, Z3, Z3
+	VSUBPS       Z3, Z1, Z1
 	VBROADCASTSS 20(DX), Z3
-	VMULPS       Z1, Z3, Z3
 	VBROADCASTSS 24(DX), Z4
-	VADDPS       Z4, Z3, Z3
 	VMULPS       Z1, Z3, Z3
+	VADDPS       Z4, Z3, Z3
 	VBROADCASTSS 28(DX), Z4
-	VADDPS       Z4, Z3, Z3
 	VMULPS       Z1, Z3, Z3
+	VADDPS       Z4, Z3, Z3
 	VBROADCASTSS 32(DX), Z4
-	VADDPS       Z4, Z3, Z3
 	VMULPS       Z1, Z3, Z3
+	VADDPS       Z4, Z3, Z3
 	VBROADCASTSS 36(DX), Z4
-	VADDPS       Z4, Z3, Z3
 	VMULPS       Z1, Z3, Z3
+	VADDPS       Z4, Z3, Z3
 	VBROADCASTSS 40(DX), Z4
-	VADDPS       Z4, Z3, Z3
 	VMULPS       Z1, Z3, Z3
+	VADDPS       Z4, Z3, Z3
 	VBROADCASTSS 44(DX), Z4
-	VADDPS       Z4, Z3, Z3
 	VMULPS       Z1, Z3, Z3
-	VBROADCASTSS word3f800000<>+0(SB), Z1
-	VADDPS       Z1, Z3, Z3
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS word3f800000<>+0(SB), Z4
+	VMULPS       Z1, Z3, Z3
+	VADDPS       Z4, Z3, Z3
 	VPSLLD       $0x17, Z2, Z2
 	VPADDD       Z2, Z3, Z3
 	VMOVUPS      Z3, (AX)(SI*4)
@@ -3260,62 +3347,96 @@ test134:
 // func tanhAVX512(values *float32, count int, constants *[12]float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·tanhAVX512(SB), NOSPLIT, $0-24
-	MOVQ         values+0(FP), AX
-	MOVQ         constants+16(FP), CX
-	VBROADCASTSS word80000000<>+0(SB), Z0
-	VBROADCASTSS word40000000<>+0(SB), Z1
-	VBROADCASTSS word3f800000<>+0(SB), Z2
-	MOVQ         count+8(FP), DX
-	XORQ         BX, BX
-	JMP          test138
+	MOVQ values+0(FP), AX
+	MOVQ constants+16(FP), CX
+	MOVQ count+8(FP), DX
+	XORQ BX, BX
+	JMP  test138
 
 next137:
-	VANDPS       (AX)(BX*4), Z0, Z4
-	VORPS        (AX)(BX*4), Z0, Z3
-	VMULPS       Z1, Z3, Z3
-	VBROADCASTSS (CX), Z5
-	VMAXPS       Z5, Z3, Z3
-	VBROADCASTSS 4(CX), Z5
-	VMULPS       Z5, Z3, Z5
-	VBROADCASTSS 8(CX), Z6
-	VADDPS       Z6, Z5, Z5
-	VSUBPS       Z6, Z5, Z6
+	VMOVUPS      (AX)(BX*4), Z0
+	VMOVUPS      64(AX)(BX*4), Z1
+	VBROADCASTSS word80000000<>+0(SB), Z2
+	VORPS        Z2, Z0, Z0
+	VADDPS       Z0, Z0, Z0
+	VORPS        Z2, Z1, Z1
+	VADDPS       Z1, Z1, Z1
+	VBROADCASTSS (CX), Z3
+	VMAXPS       Z3, Z0, Z0
+	VMAXPS       Z3, Z1, Z1
+	VBROADCASTSS 4(CX), Z3
+	VMULPS       Z3, Z0, Z4
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS 8(CX), Z5
+	VADDPS       Z5, Z4, Z4
+	VSUBPS       Z5, Z4, Z6
+	VADDPS       Z5, Z3, Z3
+	VSUBPS       Z5, Z3, Z5
 	VBROADCASTSS 12(CX), Z7
-	VMULPS       Z7, Z6, Z7
-	VSUBPS       Z7, Z3, Z3
+	VMULPS       Z7, Z6, Z8
+	VSUBPS       Z8, Z0, Z0
+	VMULPS       Z7, Z5, Z7
+	VSUBPS       Z7, Z1, Z1
 	VBROADCASTSS 16(CX), Z7
-	VMULPS       Z7, Z6, Z7
-	VSUBPS       Z7, Z3, Z3
+	VMULPS       Z7, Z6, Z6
+	VSUBPS       Z6, Z0, Z0
+	VMULPS       Z7, Z5, Z5
+	VSUBPS       Z5, Z1, Z1
+	VBROADCASTSS 20(CX), Z5
 	VBROADCASTSS 20(CX), Z6
-	VMULPS       Z3, Z6, Z6
 	VBROADCASTSS 24(CX), Z7
+	VMULPS       Z0, Z5, Z5
+	VADDPS       Z7, Z5, Z5
+	VMULPS       Z1, Z6, Z6
 	VADDPS       Z7, Z6, Z6
-	VMULPS       Z3, Z6, Z6
 	VBROADCASTSS 28(CX), Z7
+	VMULPS       Z0, Z5, Z5
+	VADDPS       Z7, Z5, Z5
+	VMULPS       Z1, Z6, Z6
 	VADDPS       Z7, Z6, Z6
-	VMULPS       Z3, Z6, Z6
 	VBROADCASTSS 32(CX), Z7
+	VMULPS       Z0, Z5, Z5
+	VADDPS       Z7, Z5, Z5
+	VMULPS       Z1, Z6, Z6
 	VADDPS       Z7, Z6, Z6
-	VMULPS       Z3, Z6, Z6
 	VBROADCASTSS 36(CX), Z7
+	VMULPS       Z0, Z5, Z5
+	VADDPS       Z7, Z5, Z5
+	VMULPS       Z1, Z6, Z6
 	VADDPS       Z7, Z6, Z6
-	VMULPS       Z3, Z6, Z6
 	VBROADCASTSS 40(CX), Z7
+	VMULPS       Z0, Z5, Z5
+	VADDPS       Z7, Z5, Z5
+	VMULPS       Z1, Z6, Z6
 	VADDPS       Z7, Z6, Z6
-	VMULPS       Z3, Z6, Z6
 	VBROADCASTSS 44(CX), Z7
+	VMULPS       Z0, Z5, Z5
+	VADDPS       Z7, Z5, Z5
+	VMULPS       Z1, Z6, Z6
 	VADDPS       Z7, Z6, Z6
-	VMULPS       Z3, Z6, Z6
-	VBROADCASTSS word3f800000<>+0(SB), Z3
-	VADDPS       Z3, Z6, Z6
-	VPSLLD       $0x17, Z5, Z5
-	VPADDD       Z5, Z6, Z6
-	VSUBPS       Z6, Z2, Z3
-	VADDPS       Z2, Z6, Z6
-	VDIVPS       Z6, Z3, Z3
-	VORPS        Z4, Z3, Z3
-	VMOVUPS      Z3, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VBROADCASTSS word3f800000<>+0(SB), Z7
+	VMULPS       Z0, Z5, Z5
+	VADDPS       Z7, Z5, Z5
+	VMULPS       Z1, Z6, Z6
+	VADDPS       Z7, Z6, Z6
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z6, Z6
+	VBROADCASTSS word3f800000<>+0(SB), Z0
+	VSUBPS       Z5, Z0, Z1
+	VADDPS       Z0, Z5, Z5
+	VDIVPS       Z5, Z1, Z1
+	VANDPS       (AX)(BX*4), Z2, Z3
+	VORPS        Z3, Z1, Z5
+	VSUBPS       Z6, Z0, Z1
+	VADDPS       Z0, Z6, Z6
+	VDIVPS       Z6, Z1, Z1
+	VANDPS       64(AX)(BX*4), Z2, Z0
+	VORPS        Z0, Z1, Z6
+	VMOVUPS      Z5, (AX)(BX*4)
+	VMOVUPS      Z6, 64(AX)(BX*4)
+	ADDQ         $0x00000020, BX
 
 test138:
 	CMPQ BX, DX
@@ -3350,6 +3471,773 @@ test140:
 	VZEROUPPER
 	RET
 
+// func multiplyWideAVX512(out *float32, start *float32, weights *float32, in *float32, ahead int, outStride int, inStride int, inStep int, rows int, count int, width int, slope float32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·multiplyWideAVX512(SB), NOSPLIT, $0-92
+	MOVQ out+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ weights+16(FP), DX
+	MOVQ ahead+32(FP), BX
+	MOVQ inStride+48(FP), SI
+	MOVQ inStep+56(FP), DI
+	MOVQ width+80(FP), R8
+	SHLQ $0x02, R8
+	CMPQ rows+64(FP), $0x00000006
+	JNE  other141
+	XORQ R9, R9
+	JMP  test143
+
+next142:
+	VMOVUPS (CX)(R9*1), Z0
+	VMOVUPS 64(CX)(R9*1), Z1
+	VMOVUPS 128(CX)(R9*1), Z2
+	VMOVUPS 192(CX)(R9*1), Z3
+	VMOVUPS (CX)(R9*1), Z4
+	VMOVUPS 64(CX)(R9*1), Z5
+	VMOVUPS 128(CX)(R9*1), Z6
+	VMOVUPS 192(CX)(R9*1), Z7
+	VMOVUPS (CX)(R9*1), Z8
+	VMOVUPS 64(CX)(R9*1), Z9
+	VMOVUPS 128(CX)(R9*1), Z10
+	VMOVUPS 192(CX)(R9*1), Z11
+	VMOVUPS (CX)(R9*1), Z12
+	VMOVUPS 64(CX)(R9*1), Z13
+	VMOVUPS 128(CX)(R9*1), Z14
+	VMOVUPS 192(CX)(R9*1), Z15
+	VMOVUPS (CX)(R9*1), Z16
+	VMOVUPS 64(CX)(R9*1), Z17
+	VMOVUPS 128(CX)(R9*1), Z18
+	VMOVUPS 192(CX)(R9*1), Z19
+	VMOVUPS (CX)(R9*1), Z20
+	VMOVUPS 64(CX)(R9*1), Z21
+	VMOVUPS 128(CX)(R9*1), Z22
+	VMOVUPS 192(CX)(R9*1), Z23
+	MOVQ    in+24(FP), R10
+	MOVQ    count+72(FP), R12
+	LEAQ    (R10)(SI*2), R13
+	ADDQ    SI, R13
+	LEAQ    (DX)(R9*1), R11
+
+input144:
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VMOVUPS      192(R11), Z27
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
+	PREFETCHT0   128(R11)(BX*1)
+	PREFETCHT0   192(R11)(BX*1)
+	VBROADCASTSS (R10), Z28
+	VMULPS       Z24, Z28, Z29
+	VADDPS       Z29, Z0, Z0
+	VMULPS       Z25, Z28, Z29
+	VADDPS       Z29, Z1, Z1
+	VMULPS       Z26, Z28, Z29
+	VADDPS       Z29, Z2, Z2
+	VMULPS       Z27, Z28, Z28
+	VADDPS       Z28, Z3, Z3
+	VBROADCASTSS (R10)(SI*1), Z28
+	VMULPS       Z24, Z28, Z29
+	VADDPS       Z29, Z4, Z4
+	VMULPS       Z25, Z28, Z29
+	VADDPS       Z29, Z5, Z5
+	VMULPS       Z26, Z28, Z29
+	VADDPS       Z29, Z6, Z6
+	VMULPS       Z27, Z28, Z28
+	VADDPS       Z28, Z7, Z7
+	VBROADCASTSS (R10)(SI*2), Z28
+	VMULPS       Z24, Z28, Z29
+	VADDPS       Z29, Z8, Z8
+	VMULPS       Z25, Z28, Z29
+	VADDPS       Z29, Z9, Z9
+	VMULPS       Z26, Z28, Z29
+	VADDPS       Z29, Z10, Z10
+	VMULPS       Z27, Z28, Z28
+	VADDPS       Z28, Z11, Z11
+	VBROADCASTSS (R13), Z28
+	VMULPS       Z24, Z28, Z29
+	VADDPS       Z29, Z12, Z12
+	VMULPS       Z25, Z28, Z29
+	VADDPS       Z29, Z13, Z13
+	VMULPS       Z26, Z28, Z29
+	VADDPS       Z29, Z14, Z14
+	VMULPS       Z27, Z28, Z28
+	VADDPS       Z28, Z15, Z15
+	VBROADCASTSS (R13)(SI*1), Z28
+	VMULPS       Z24, Z28, Z29
+	VADDPS       Z29, Z16, Z16
+	VMULPS       Z25, Z28, Z29
+	VADDPS       Z29, Z17, Z17
+	VMULPS       Z26, Z28, Z29
+	VADDPS       Z29, Z18, Z18
+	VMULPS       Z27, Z28, Z28
+	VADDPS       Z28, Z19, Z19
+	VBROADCASTSS (R13)(SI*2), Z28
+	VMULPS       Z24, Z28, Z24
+	VADDPS       Z24, Z20, Z20
+	VMULPS       Z25, Z28, Z24
+	VADDPS       Z24, Z21, Z21
+	VMULPS       Z26, Z28, Z24
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z27, Z28, Z24
+	VADDPS       Z24, Z23, Z23
+	ADDQ         DI, R10
+	ADDQ         DI, R13
+	ADDQ         R8, R11
+	DECQ         R12
+	JNZ          input144
+	VBROADCASTSS slope+88(FP), Z24
+	LEAQ         (AX)(R9*1), R10
+	VMULPS       Z24, Z0, Z25
+	VMAXPS       Z25, Z0, Z0
+	VMULPS       Z24, Z1, Z25
+	VMAXPS       Z25, Z1, Z1
+	VMULPS       Z24, Z2, Z25
+	VMAXPS       Z25, Z2, Z2
+	VMULPS       Z24, Z3, Z25
+	VMAXPS       Z25, Z3, Z3
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z2, 128(R10)
+	VMOVUPS      Z3, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z24, Z4, Z0
+	VMAXPS       Z0, Z4, Z4
+	VMULPS       Z24, Z5, Z0
+	VMAXPS       Z0, Z5, Z5
+	VMULPS       Z24, Z6, Z0
+	VMAXPS       Z0, Z6, Z6
+	VMULPS       Z24, Z7, Z0
+	VMAXPS       Z0, Z7, Z7
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      Z6, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z24, Z8, Z0
+	VMAXPS       Z0, Z8, Z8
+	VMULPS       Z24, Z9, Z0
+	VMAXPS       Z0, Z9, Z9
+	VMULPS       Z24, Z10, Z0
+	VMAXPS       Z0, Z10, Z10
+	VMULPS       Z24, Z11, Z0
+	VMAXPS       Z0, Z11, Z11
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      Z9, 64(R10)
+	VMOVUPS      Z10, 128(R10)
+	VMOVUPS      Z11, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z24, Z12, Z0
+	VMAXPS       Z0, Z12, Z12
+	VMULPS       Z24, Z13, Z0
+	VMAXPS       Z0, Z13, Z13
+	VMULPS       Z24, Z14, Z0
+	VMAXPS       Z0, Z14, Z14
+	VMULPS       Z24, Z15, Z0
+	VMAXPS       Z0, Z15, Z15
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z13, 64(R10)
+	VMOVUPS      Z14, 128(R10)
+	VMOVUPS      Z15, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z24, Z16, Z0
+	VMAXPS       Z0, Z16, Z16
+	VMULPS       Z24, Z17, Z0
+	VMAXPS       Z0, Z17, Z17
+	VMULPS       Z24, Z18, Z0
+	VMAXPS       Z0, Z18, Z18
+	VMULPS       Z24, Z19, Z0
+	VMAXPS       Z0, Z19, Z19
+	VMOVUPS      Z16, (R10)
+	VMOVUPS      Z17, 64(R10)
+	VMOVUPS      Z18, 128(R10)
+	VMOVUPS      Z19, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z24, Z20, Z0
+	VMAXPS       Z0, Z20, Z20
+	VMULPS       Z24, Z21, Z0
+	VMAXPS       Z0, Z21, Z21
+	VMULPS       Z24, Z22, Z0
+	VMAXPS       Z0, Z22, Z22
+	VMULPS       Z24, Z23, Z0
+	VMAXPS       Z0, Z23, Z23
+	VMOVUPS      Z20, (R10)
+	VMOVUPS      Z21, 64(R10)
+	VMOVUPS      Z22, 128(R10)
+	VMOVUPS      Z23, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	ADDQ         $0x00000100, R9
+
+test143:
+	CMPQ R9, R8
+	JL   next142
+	VZEROUPPER
+	RET
+
+other141:
+	CMPQ rows+64(FP), $0x00000005
+	JNE  other145
+	XORQ R9, R9
+	JMP  test147
+
+next146:
+	VMOVUPS (CX)(R9*1), Z0
+	VMOVUPS 64(CX)(R9*1), Z1
+	VMOVUPS 128(CX)(R9*1), Z2
+	VMOVUPS 192(CX)(R9*1), Z3
+	VMOVUPS (CX)(R9*1), Z4
+	VMOVUPS 64(CX)(R9*1), Z5
+	VMOVUPS 128(CX)(R9*1), Z6
+	VMOVUPS 192(CX)(R9*1), Z7
+	VMOVUPS (CX)(R9*1), Z8
+	VMOVUPS 64(CX)(R9*1), Z9
+	VMOVUPS 128(CX)(R9*1), Z10
+	VMOVUPS 192(CX)(R9*1), Z11
+	VMOVUPS (CX)(R9*1), Z12
+	VMOVUPS 64(CX)(R9*1), Z13
+	VMOVUPS 128(CX)(R9*1), Z14
+	VMOVUPS 192(CX)(R9*1), Z15
+	VMOVUPS (CX)(R9*1), Z16
+	VMOVUPS 64(CX)(R9*1), Z17
+	VMOVUPS 128(CX)(R9*1), Z18
+	VMOVUPS 192(CX)(R9*1), Z19
+	MOVQ    in+24(FP), R10
+	MOVQ    count+72(FP), R12
+	LEAQ    (R10)(SI*2), R13
+	ADDQ    SI, R13
+	LEAQ    (DX)(R9*1), R11
+
+input148:
+	VMOVUPS      (R11), Z20
+	VMOVUPS      64(R11), Z21
+	VMOVUPS      128(R11), Z22
+	VMOVUPS      192(R11), Z23
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
+	PREFETCHT0   128(R11)(BX*1)
+	PREFETCHT0   192(R11)(BX*1)
+	VBROADCASTSS (R10), Z24
+	VMULPS       Z20, Z24, Z25
+	VADDPS       Z25, Z0, Z0
+	VMULPS       Z21, Z24, Z25
+	VADDPS       Z25, Z1, Z1
+	VMULPS       Z22, Z24, Z25
+	VADDPS       Z25, Z2, Z2
+	VMULPS       Z23, Z24, Z24
+	VADDPS       Z24, Z3, Z3
+	VBROADCASTSS (R10)(SI*1), Z24
+	VMULPS       Z20, Z24, Z25
+	VADDPS       Z25, Z4, Z4
+	VMULPS       Z21, Z24, Z25
+	VADDPS       Z25, Z5, Z5
+	VMULPS       Z22, Z24, Z25
+	VADDPS       Z25, Z6, Z6
+	VMULPS       Z23, Z24, Z24
+	VADDPS       Z24, Z7, Z7
+	VBROADCASTSS (R10)(SI*2), Z24
+	VMULPS       Z20, Z24, Z25
+	VADDPS       Z25, Z8, Z8
+	VMULPS       Z21, Z24, Z25
+	VADDPS       Z25, Z9, Z9
+	VMULPS       Z22, Z24, Z25
+	VADDPS       Z25, Z10, Z10
+	VMULPS       Z23, Z24, Z24
+	VADDPS       Z24, Z11, Z11
+	VBROADCASTSS (R13), Z24
+	VMULPS       Z20, Z24, Z25
+	VADDPS       Z25, Z12, Z12
+	VMULPS       Z21, Z24, Z25
+	VADDPS       Z25, Z13, Z13
+	VMULPS       Z22, Z24, Z25
+	VADDPS       Z25, Z14, Z14
+	VMULPS       Z23, Z24, Z24
+	VADDPS       Z24, Z15, Z15
+	VBROADCASTSS (R13)(SI*1), Z24
+	VMULPS       Z20, Z24, Z20
+	VADDPS       Z20, Z16, Z16
+	VMULPS       Z21, Z24, Z20
+	VADDPS       Z20, Z17, Z17
+	VMULPS       Z22, Z24, Z20
+	VADDPS       Z20, Z18, Z18
+	VMULPS       Z23, Z24, Z20
+	VADDPS       Z20, Z19, Z19
+	ADDQ         DI, R10
+	ADDQ         DI, R13
+	ADDQ         R8, R11
+	DECQ         R12
+	JNZ          input148
+	VBROADCASTSS slope+88(FP), Z20
+	LEAQ         (AX)(R9*1), R10
+	VMULPS       Z20, Z0, Z21
+	VMAXPS       Z21, Z0, Z0
+	VMULPS       Z20, Z1, Z21
+	VMAXPS       Z21, Z1, Z1
+	VMULPS       Z20, Z2, Z21
+	VMAXPS       Z21, Z2, Z2
+	VMULPS       Z20, Z3, Z21
+	VMAXPS       Z21, Z3, Z3
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z2, 128(R10)
+	VMOVUPS      Z3, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z20, Z4, Z0
+	VMAXPS       Z0, Z4, Z4
+	VMULPS       Z20, Z5, Z0
+	VMAXPS       Z0, Z5, Z5
+	VMULPS       Z20, Z6, Z0
+	VMAXPS       Z0, Z6, Z6
+	VMULPS       Z20, Z7, Z0
+	VMAXPS       Z0, Z7, Z7
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      Z6, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z20, Z8, Z0
+	VMAXPS       Z0, Z8, Z8
+	VMULPS       Z20, Z9, Z0
+	VMAXPS       Z0, Z9, Z9
+	VMULPS       Z20, Z10, Z0
+	VMAXPS       Z0, Z10, Z10
+	VMULPS       Z20, Z11, Z0
+	VMAXPS       Z0, Z11, Z11
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      Z9, 64(R10)
+	VMOVUPS      Z10, 128(R10)
+	VMOVUPS      Z11, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z20, Z12, Z0
+	VMAXPS       Z0, Z12, Z12
+	VMULPS       Z20, Z13, Z0
+	VMAXPS       Z0, Z13, Z13
+	VMULPS       Z20, Z14, Z0
+	VMAXPS       Z0, Z14, Z14
+	VMULPS       Z20, Z15, Z0
+	VMAXPS       Z0, Z15, Z15
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z13, 64(R10)
+	VMOVUPS      Z14, 128(R10)
+	VMOVUPS      Z15, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z20, Z16, Z0
+	VMAXPS       Z0, Z16, Z16
+	VMULPS       Z20, Z17, Z0
+	VMAXPS       Z0, Z17, Z17
+	VMULPS       Z20, Z18, Z0
+	VMAXPS       Z0, Z18, Z18
+	VMULPS       Z20, Z19, Z0
+	VMAXPS       Z0, Z19, Z19
+	VMOVUPS      Z16, (R10)
+	VMOVUPS      Z17, 64(R10)
+	VMOVUPS      Z18, 128(R10)
+	VMOVUPS      Z19, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	ADDQ         $0x00000100, R9
+
+test147:
+	CMPQ R9, R8
+	JL   next146
+	VZEROUPPER
+	RET
+
+other145:
+	CMPQ rows+64(FP), $0x00000004
+	JNE  other149
+	XORQ R9, R9
+	JMP  test151
+
+next150:
+	VMOVUPS (CX)(R9*1), Z0
+	VMOVUPS 64(CX)(R9*1), Z1
+	VMOVUPS 128(CX)(R9*1), Z2
+	VMOVUPS 192(CX)(R9*1), Z3
+	VMOVUPS (CX)(R9*1), Z4
+	VMOVUPS 64(CX)(R9*1), Z5
+	VMOVUPS 128(CX)(R9*1), Z6
+	VMOVUPS 192(CX)(R9*1), Z7
+	VMOVUPS (CX)(R9*1), Z8
+	VMOVUPS 64(CX)(R9*1), Z9
+	VMOVUPS 128(CX)(R9*1), Z10
+	VMOVUPS 192(CX)(R9*1), Z11
+	VMOVUPS (CX)(R9*1), Z12
+	VMOVUPS 64(CX)(R9*1), Z13
+	VMOVUPS 128(CX)(R9*1), Z14
+	VMOVUPS 192(CX)(R9*1), Z15
+	MOVQ    in+24(FP), R10
+	MOVQ    count+72(FP), R12
+	LEAQ    (R10)(SI*2), R13
+	ADDQ    SI, R13
+	LEAQ    (DX)(R9*1), R11
+
+input152:
+	VMOVUPS      (R11), Z16
+	VMOVUPS      64(R11), Z17
+	VMOVUPS      128(R11), Z18
+	VMOVUPS      192(R11), Z19
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
+	PREFETCHT0   128(R11)(BX*1)
+	PREFETCHT0   192(R11)(BX*1)
+	VBROADCASTSS (R10), Z20
+	VMULPS       Z16, Z20, Z21
+	VADDPS       Z21, Z0, Z0
+	VMULPS       Z17, Z20, Z21
+	VADDPS       Z21, Z1, Z1
+	VMULPS       Z18, Z20, Z21
+	VADDPS       Z21, Z2, Z2
+	VMULPS       Z19, Z20, Z20
+	VADDPS       Z20, Z3, Z3
+	VBROADCASTSS (R10)(SI*1), Z20
+	VMULPS       Z16, Z20, Z21
+	VADDPS       Z21, Z4, Z4
+	VMULPS       Z17, Z20, Z21
+	VADDPS       Z21, Z5, Z5
+	VMULPS       Z18, Z20, Z21
+	VADDPS       Z21, Z6, Z6
+	VMULPS       Z19, Z20, Z20
+	VADDPS       Z20, Z7, Z7
+	VBROADCASTSS (R10)(SI*2), Z20
+	VMULPS       Z16, Z20, Z21
+	VADDPS       Z21, Z8, Z8
+	VMULPS       Z17, Z20, Z21
+	VADDPS       Z21, Z9, Z9
+	VMULPS       Z18, Z20, Z21
+	VADDPS       Z21, Z10, Z10
+	VMULPS       Z19, Z20, Z20
+	VADDPS       Z20, Z11, Z11
+	VBROADCASTSS (R13), Z20
+	VMULPS       Z16, Z20, Z16
+	VADDPS       Z16, Z12, Z12
+	VMULPS       Z17, Z20, Z16
+	VADDPS       Z16, Z13, Z13
+	VMULPS       Z18, Z20, Z16
+	VADDPS       Z16, Z14, Z14
+	VMULPS       Z19, Z20, Z16
+	VADDPS       Z16, Z15, Z15
+	ADDQ         DI, R10
+	ADDQ         DI, R13
+	ADDQ         R8, R11
+	DECQ         R12
+	JNZ          input152
+	VBROADCASTSS slope+88(FP), Z16
+	LEAQ         (AX)(R9*1), R10
+	VMULPS       Z16, Z0, Z17
+	VMAXPS       Z17, Z0, Z0
+	VMULPS       Z16, Z1, Z17
+	VMAXPS       Z17, Z1, Z1
+	VMULPS       Z16, Z2, Z17
+	VMAXPS       Z17, Z2, Z2
+	VMULPS       Z16, Z3, Z17
+	VMAXPS       Z17, Z3, Z3
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z2, 128(R10)
+	VMOVUPS      Z3, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z16, Z4, Z0
+	VMAXPS       Z0, Z4, Z4
+	VMULPS       Z16, Z5, Z0
+	VMAXPS       Z0, Z5, Z5
+	VMULPS       Z16, Z6, Z0
+	VMAXPS       Z0, Z6, Z6
+	VMULPS       Z16, Z7, Z0
+	VMAXPS       Z0, Z7, Z7
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      Z6, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z16, Z8, Z0
+	VMAXPS       Z0, Z8, Z8
+	VMULPS       Z16, Z9, Z0
+	VMAXPS       Z0, Z9, Z9
+	VMULPS       Z16, Z10, Z0
+	VMAXPS       Z0, Z10, Z10
+	VMULPS       Z16, Z11, Z0
+	VMAXPS       Z0, Z11, Z11
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      Z9, 64(R10)
+	VMOVUPS      Z10, 128(R10)
+	VMOVUPS      Z11, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z16, Z12, Z0
+	VMAXPS       Z0, Z12, Z12
+	VMULPS       Z16, Z13, Z0
+	VMAXPS       Z0, Z13, Z13
+	VMULPS       Z16, Z14, Z0
+	VMAXPS       Z0, Z14, Z14
+	VMULPS       Z16, Z15, Z0
+	VMAXPS       Z0, Z15, Z15
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z13, 64(R10)
+	VMOVUPS      Z14, 128(R10)
+	VMOVUPS      Z15, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	ADDQ         $0x00000100, R9
+
+test151:
+	CMPQ R9, R8
+	JL   next150
+	VZEROUPPER
+	RET
+
+other149:
+	CMPQ rows+64(FP), $0x00000003
+	JNE  other153
+	XORQ R9, R9
+	JMP  test155
+
+next154:
+	VMOVUPS (CX)(R9*1), Z0
+	VMOVUPS 64(CX)(R9*1), Z1
+	VMOVUPS 128(CX)(R9*1), Z2
+	VMOVUPS 192(CX)(R9*1), Z3
+	VMOVUPS (CX)(R9*1), Z4
+	VMOVUPS 64(CX)(R9*1), Z5
+	VMOVUPS 128(CX)(R9*1), Z6
+	VMOVUPS 192(CX)(R9*1), Z7
+	VMOVUPS (CX)(R9*1), Z8
+	VMOVUPS 64(CX)(R9*1), Z9
+	VMOVUPS 128(CX)(R9*1), Z10
+	VMOVUPS 192(CX)(R9*1), Z11
+	MOVQ    in+24(FP), R10
+	MOVQ    count+72(FP), R12
+	LEAQ    (DX)(R9*1), R11
+
+input156:
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VMOVUPS      128(R11), Z14
+	VMOVUPS      192(R11), Z15
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
+	PREFETCHT0   128(R11)(BX*1)
+	PREFETCHT0   192(R11)(BX*1)
+	VBROADCASTSS (R10), Z16
+	VMULPS       Z12, Z16, Z17
+	VADDPS       Z17, Z0, Z0
+	VMULPS       Z13, Z16, Z17
+	VADDPS       Z17, Z1, Z1
+	VMULPS       Z14, Z16, Z17
+	VADDPS       Z17, Z2, Z2
+	VMULPS       Z15, Z16, Z16
+	VADDPS       Z16, Z3, Z3
+	VBROADCASTSS (R10)(SI*1), Z16
+	VMULPS       Z12, Z16, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS       Z13, Z16, Z17
+	VADDPS       Z17, Z5, Z5
+	VMULPS       Z14, Z16, Z17
+	VADDPS       Z17, Z6, Z6
+	VMULPS       Z15, Z16, Z16
+	VADDPS       Z16, Z7, Z7
+	VBROADCASTSS (R10)(SI*2), Z16
+	VMULPS       Z12, Z16, Z12
+	VADDPS       Z12, Z8, Z8
+	VMULPS       Z13, Z16, Z12
+	VADDPS       Z12, Z9, Z9
+	VMULPS       Z14, Z16, Z12
+	VADDPS       Z12, Z10, Z10
+	VMULPS       Z15, Z16, Z12
+	VADDPS       Z12, Z11, Z11
+	ADDQ         DI, R10
+	ADDQ         R8, R11
+	DECQ         R12
+	JNZ          input156
+	VBROADCASTSS slope+88(FP), Z12
+	LEAQ         (AX)(R9*1), R10
+	VMULPS       Z12, Z0, Z13
+	VMAXPS       Z13, Z0, Z0
+	VMULPS       Z12, Z1, Z13
+	VMAXPS       Z13, Z1, Z1
+	VMULPS       Z12, Z2, Z13
+	VMAXPS       Z13, Z2, Z2
+	VMULPS       Z12, Z3, Z13
+	VMAXPS       Z13, Z3, Z3
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z2, 128(R10)
+	VMOVUPS      Z3, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z12, Z4, Z0
+	VMAXPS       Z0, Z4, Z4
+	VMULPS       Z12, Z5, Z0
+	VMAXPS       Z0, Z5, Z5
+	VMULPS       Z12, Z6, Z0
+	VMAXPS       Z0, Z6, Z6
+	VMULPS       Z12, Z7, Z0
+	VMAXPS       Z0, Z7, Z7
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      Z6, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z12, Z8, Z0
+	VMAXPS       Z0, Z8, Z8
+	VMULPS       Z12, Z9, Z0
+	VMAXPS       Z0, Z9, Z9
+	VMULPS       Z12, Z10, Z0
+	VMAXPS       Z0, Z10, Z10
+	VMULPS       Z12, Z11, Z0
+	VMAXPS       Z0, Z11, Z11
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      Z9, 64(R10)
+	VMOVUPS      Z10, 128(R10)
+	VMOVUPS      Z11, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	ADDQ         $0x00000100, R9
+
+test155:
+	CMPQ R9, R8
+	JL   next154
+	VZEROUPPER
+	RET
+
+other153:
+	CMPQ rows+64(FP), $0x00000002
+	JNE  other157
+	XORQ R9, R9
+	JMP  test159
+
+next158:
+	VMOVUPS (CX)(R9*1), Z0
+	VMOVUPS 64(CX)(R9*1), Z1
+	VMOVUPS 128(CX)(R9*1), Z2
+	VMOVUPS 192(CX)(R9*1), Z3
+	VMOVUPS (CX)(R9*1), Z4
+	VMOVUPS 64(CX)(R9*1), Z5
+	VMOVUPS 128(CX)(R9*1), Z6
+	VMOVUPS 192(CX)(R9*1), Z7
+	MOVQ    in+24(FP), R10
+	MOVQ    count+72(FP), R12
+	LEAQ    (DX)(R9*1), R11
+
+input160:
+	VMOVUPS      (R11), Z8
+	VMOVUPS      64(R11), Z9
+	VMOVUPS      128(R11), Z10
+	VMOVUPS      192(R11), Z11
+	PREFETCHT0   (R11)(BX*1)
+	PREFETCHT0   64(R11)(BX*1)
+	PREFETCHT0   128(R11)(BX*1)
+	PREFETCHT0   192(R11)(BX*1)
+	VBROADCASTSS (R10), Z12
+	VMULPS       Z8, Z12, Z13
+	VADDPS       Z13, Z0, Z0
+	VMULPS       Z9, Z12, Z13
+	VADDPS       Z13, Z1, Z1
+	VMULPS       Z10, Z12, Z13
+	VADDPS       Z13, Z2, Z2
+	VMULPS       Z11, Z12, Z12
+	VADDPS       Z12, Z3, Z3
+	VBROADCASTSS (R10)(SI*1), Z12
+	VMULPS       Z8, Z12, Z8
+	VADDPS       Z8, Z4, Z4
+	VMULPS       Z9, Z12, Z8
+	VADDPS       Z8, Z5, Z5
+	VMULPS       Z10, Z12, Z8
+	VADDPS       Z8, Z6, Z6
+	VMULPS       Z11, Z12, Z8
+	VADDPS       Z8, Z7, Z7
+	ADDQ         DI, R10
+	ADDQ         R8, R11
+	DECQ         R12
+	JNZ          input160
+	VBROADCASTSS slope+88(FP), Z8
+	LEAQ         (AX)(R9*1), R10
+	VMULPS       Z8, Z0, Z9
+	VMAXPS       Z9, Z0, Z0
+	VMULPS       Z8, Z1, Z9
+	VMAXPS       Z9, Z1, Z1
+	VMULPS       Z8, Z2, Z9
+	VMAXPS       Z9, Z2, Z2
+	VMULPS       Z8, Z3, Z9
+	VMAXPS       Z9, Z3, Z3
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z2, 128(R10)
+	VMOVUPS      Z3, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	VMULPS       Z8, Z4, Z0
+	VMAXPS       Z0, Z4, Z4
+	VMULPS       Z8, Z5, Z0
+	VMAXPS       Z0, Z5, Z5
+	VMULPS       Z8, Z6, Z0
+	VMAXPS       Z0, Z6, Z6
+	VMULPS       Z8, Z7, Z0
+	VMAXPS       Z0, Z7, Z7
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      Z6, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	ADDQ         outStride+40(FP), R10
+	ADDQ         $0x00000100, R9
+
+test159:
+	CMPQ R9, R8
+	JL   next158
+	VZEROUPPER
+	RET
+
+other157:
+	XORQ SI, SI
+	JMP  test163
+
+next162:
+	VMOVUPS (CX)(SI*1), Z0
+	VMOVUPS 64(CX)(SI*1), Z1
+	VMOVUPS 128(CX)(SI*1), Z2
+	VMOVUPS 192(CX)(SI*1), Z3
+	MOVQ    in+24(FP), R9
+	MOVQ    count+72(FP), R11
+	LEAQ    (DX)(SI*1), R10
+
+input164:
+	VMOVUPS      (R10), Z4
+	VMOVUPS      64(R10), Z5
+	VMOVUPS      128(R10), Z6
+	VMOVUPS      192(R10), Z7
+	PREFETCHT0   (R10)(BX*1)
+	PREFETCHT0   64(R10)(BX*1)
+	PREFETCHT0   128(R10)(BX*1)
+	PREFETCHT0   192(R10)(BX*1)
+	VBROADCASTSS (R9), Z8
+	VMULPS       Z4, Z8, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       Z5, Z8, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       Z6, Z8, Z4
+	VADDPS       Z4, Z2, Z2
+	VMULPS       Z7, Z8, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         DI, R9
+	ADDQ         R8, R10
+	DECQ         R11
+	JNZ          input164
+	VBROADCASTSS slope+88(FP), Z4
+	LEAQ         (AX)(SI*1), R9
+	VMULPS       Z4, Z0, Z5
+	VMAXPS       Z5, Z0, Z0
+	VMULPS       Z4, Z1, Z5
+	VMAXPS       Z5, Z1, Z1
+	VMULPS       Z4, Z2, Z5
+	VMAXPS       Z5, Z2, Z2
+	VMULPS       Z4, Z3, Z4
+	VMAXPS       Z4, Z3, Z3
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      Z3, 192(R9)
+	ADDQ         outStride+40(FP), R9
+	ADDQ         $0x00000100, SI
+
+test163:
+	CMPQ SI, R8
+	JL   next162
+	VZEROUPPER
+	RET
+
 // func compactAVX2(offsets *uint32, values *float32, input *float32, length int, stride int32, packings *[256][8]uint8) int
 // Requires: AVX, AVX2, POPCNT
 TEXT ·compactAVX2(SB), NOSPLIT, $0-56
@@ -3364,9 +4252,9 @@ TEXT ·compactAVX2(SB), NOSPLIT, $0-56
 	XORQ         SI, SI
 	MOVQ         length+24(FP), DI
 	XORQ         R8, R8
-	JMP          test142
+	JMP          test166
 
-next141:
+next165:
 	VMOVUPS   (DX)(R8*4), Y4
 	VCMPPS    $0x04, Y3, Y4, Y5
 	VMOVMSKPS Y5, R9
@@ -3381,9 +4269,9 @@ next141:
 	ADDQ      R9, SI
 	ADDQ      $0x00000008, R8
 
-test142:
+test166:
 	CMPQ R8, DI
-	JL   next141
+	JL   next165
 	MOVQ SI, ret+48(FP)
 	VZEROUPPER
 	RET
@@ -3421,9 +4309,9 @@ TEXT ·compactAVX512(SB), NOSPLIT, $0-48
 	MOVQ         BX, DI
 	ANDQ         $-16, DI
 	XORQ         R8, R8
-	JMP          test145
+	JMP          test169
 
-next144:
+next168:
 	VMOVUPS     (DX)(R8*4), Z3
 	VCMPPS      $0x04, Z2, Z3, K1
 	VCOMPRESSPS Z3, K1, Z3
@@ -3437,11 +4325,11 @@ next144:
 	VPADDD      Z0, Z1, Z1
 	ADDQ        $0x00000010, R8
 
-test145:
+test169:
 	CMPQ        R8, DI
-	JL          next144
+	JL          next168
 	CMPQ        DI, BX
-	JE          done143
+	JE          done167
 	VXORPS      Z0, Z0, Z0
 	VMOVUPS     (DX)(DI*4), Y0
 	VCMPPS      $0x04, Z2, Z0, K1
@@ -3454,7 +4342,7 @@ test145:
 	POPCNTQ     AX, AX
 	ADDQ        AX, SI
 
-done143:
+done167:
 	MOVQ SI, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -3469,9 +4357,9 @@ TEXT ·inverseDeviationsAVX2(SB), NOSPLIT, $0-28
 	VXORPS       X2, X2, X2
 	MOVQ         count+16(FP), DX
 	XORQ         BX, BX
-	JMP          test147
+	JMP          test171
 
-next146:
+next170:
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	VMOVUPS      (CX), Y5
@@ -3561,9 +4449,9 @@ next146:
 	ADDQ         $0x00000200, CX
 	ADDQ         $0x00000001, BX
 
-test147:
+test171:
 	CMPQ BX, DX
-	JL   next146
+	JL   next170
 	VZEROUPPER
 	RET
 
@@ -3762,9 +4650,9 @@ TEXT ·chosenUnitsAVX2(SB), NOSPLIT, $0-48
 	MOVQ   units+32(FP), SI
 	VXORPS X0, X0, X0
 	XORQ   DI, DI
-	JMP    test149
+	JMP    test173
 
-next148:
+next172:
 	MOVL         16(SI)(DI*4), R8
 	SHLQ         $0x09, R8
 	ADDQ         DX, R8
@@ -3985,9 +4873,9 @@ next148:
 	VEXTRACTPS   $0x03, X1, (AX)(R8*4)
 	ADDQ         $0x00000004, DI
 
-test149:
+test173:
 	CMPQ DI, count+40(FP)
-	JL   next148
+	JL   next172
 	VZEROUPPER
 	RET
 
@@ -3998,17 +4886,17 @@ TEXT ·sumOfSquaresAVX2(SB), NOSPLIT, $0-20
 	VXORPS Y0, Y0, Y0
 	MOVQ   count+8(FP), CX
 	XORQ   DX, DX
-	JMP    test151
+	JMP    test175
 
-next150:
+next174:
 	VMOVUPS (AX)(DX*4), Y1
 	VMULPS  Y1, Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	ADDQ    $0x00000008, DX
 
-test151:
+test175:
 	CMPQ         DX, CX
-	JL           next150
+	JL           next174
 	VSHUFPS      $0x88, Y0, Y0, Y1
 	VSHUFPS      $0xdd, Y0, Y0, Y2
 	VADDPS       Y2, Y1, Y1

@@ -6,20 +6,26 @@ import (
 )
 
 func (s instructionSet) tanh() {
+	const tanhFloats = 32
 	begin("tanh"+s.name, "func(values *float32, count int, constants *[12]float32)")
 	values, constants := pointer("values"), pointer("constants")
-	signBit, two, one := s.broadcast(constantBits(1<<31)), s.broadcast(constant(2)), s.broadcast(constant(1))
-	loop(integer("count"), s.lanes, func(index reg.GPVirtual) {
-		value, x, sign, size := values.Idx(index, floatBytes), s.vector(), s.vector(), s.vector()
-		asm.VANDPS(value, signBit, sign)
-		asm.VORPS(value, signBit, x)
-		asm.VMULPS(two, x, x)
-		decay := s.exp(x, constants)
-		asm.VSUBPS(decay, one, size)
-		asm.VADDPS(one, decay, decay)
-		asm.VDIVPS(decay, size, size)
-		asm.VORPS(sign, size, size)
-		asm.VMOVUPS(size, value)
+	loop(integer("count"), tanhFloats, func(index reg.GPVirtual) {
+		at := values.Idx(index, floatBytes)
+		xs, signBit := s.load(at, tanhFloats), s.broadcast(constantBits(1<<31))
+		for _, x := range xs {
+			asm.VORPS(signBit, x, x)
+			asm.VADDPS(x, x, x)
+		}
+		decays, one := s.exp(constants, xs...), s.broadcast(constant(1))
+		for i, decay := range decays {
+			size, sign := s.vector(), s.vector()
+			asm.VSUBPS(decay, one, size)
+			asm.VADDPS(one, decay, decay)
+			asm.VDIVPS(decay, size, size)
+			asm.VANDPS(at.Offset(i*s.bytes()), signBit, sign)
+			asm.VORPS(sign, size, decay)
+		}
+		s.store(decays, at)
 	})
 	end()
 }

@@ -109,7 +109,7 @@ func (s instructionSet) softmax() {
 	eachRow(s.lanes/heads, func(score, _ op.Mem) {
 		x := s.load(score, s.lanes)[0]
 		asm.VSUBPS(allHighest, x, x)
-		asm.VMOVUPS(s.exp(x, constants), score)
+		asm.VMOVUPS(s.exp(constants, x)[0], score)
 	})
 	sum, share := sse.zero(), sse.broadcast(constant(1))
 	eachRow(1, func(score, _ op.Mem) { asm.VADDPS(score, sum, sum) })
@@ -123,29 +123,49 @@ func (s instructionSet) softmax() {
 	end()
 }
 
-// exp uses x up.
-func (s instructionSet) exp(x reg.VecVirtual, constants op.Mem) reg.VecVirtual {
+// exp uses xs up. It takes each step for all of them in turn, so that none waits for its last.
+func (s instructionSet) exp(constants op.Mem, xs ...reg.VecVirtual) []reg.VecVirtual {
 	at := func(i int) reg.VecVirtual { return s.broadcast(constants.Offset(i * floatBytes)) }
-	shifted, whole, part := s.vector(), s.vector(), s.vector()
-	asm.VMAXPS(at(0), x, x)
-	asm.VMULPS(at(1), x, shifted)
-	rounder := at(2)
-	asm.VADDPS(rounder, shifted, shifted)
-	asm.VSUBPS(rounder, shifted, whole)
-	for i := 3; i <= 4; i++ {
-		asm.VMULPS(at(i), whole, part)
-		asm.VSUBPS(part, x, x)
+	shifted, sums := make([]reg.VecVirtual, len(xs)), make([]reg.VecVirtual, len(xs))
+	each := func(constant reg.VecVirtual, step func(i int, constant reg.VecVirtual)) {
+		for i := range xs {
+			step(i, constant)
+		}
 	}
-	sum := at(5)
-	for i := 6; i < 12; i++ {
-		asm.VMULPS(x, sum, sum)
-		asm.VADDPS(at(i), sum, sum)
+	each(at(0), func(i int, least reg.VecVirtual) { asm.VMAXPS(least, xs[i], xs[i]) })
+	each(at(1), func(i int, log2E reg.VecVirtual) {
+		shifted[i] = s.vector()
+		asm.VMULPS(log2E, xs[i], shifted[i])
+	})
+	wholes := make([]reg.VecVirtual, len(xs))
+	each(at(2), func(i int, rounder reg.VecVirtual) {
+		wholes[i] = s.vector()
+		asm.VADDPS(rounder, shifted[i], shifted[i])
+		asm.VSUBPS(rounder, shifted[i], wholes[i])
+	})
+	for place := 3; place <= 4; place++ {
+		each(at(place), func(i int, ln2 reg.VecVirtual) {
+			part := s.vector()
+			asm.VMULPS(ln2, wholes[i], part)
+			asm.VSUBPS(part, xs[i], xs[i])
+		})
 	}
-	asm.VMULPS(x, sum, sum)
-	asm.VADDPS(s.broadcast(constant(1)), sum, sum)
-	asm.VPSLLD(op.U8(23), shifted, shifted)
-	asm.VPADDD(shifted, sum, sum)
-	return sum
+	horner := func(i int, coefficient reg.VecVirtual) {
+		asm.VMULPS(xs[i], sums[i], sums[i])
+		asm.VADDPS(coefficient, sums[i], sums[i])
+	}
+	for i := range sums {
+		sums[i] = at(5)
+	}
+	for place := 6; place < 12; place++ {
+		each(at(place), horner)
+	}
+	each(s.broadcast(constant(1)), horner)
+	for i, sum := range sums {
+		asm.VPSLLD(op.U8(23), shifted[i], shifted[i])
+		asm.VPADDD(shifted[i], sum, sum)
+	}
+	return sums
 }
 
 // inverseDeviationsAVX2 serves AVX-512 too: it waits on chains of additions, which wider vectors do not shorten.

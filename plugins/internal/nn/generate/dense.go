@@ -24,20 +24,20 @@ func (s instructionSet) accumulate() {
 	})
 }
 
-// multiply works on a tile of up to six rows by two vectors, so that a weight
-// is read once for all the rows. Meanwhile it prefetches as many bytes as it
-// reads, from ahead. Strides and steps are in bytes.
-func (s instructionSet) multiply() {
-	begin("multiply"+s.name,
-		"func(out, start, weights, in *float32, ahead uintptr, outStride, inStride, inStep, rows, count, width int, slope float32)")
-	out, start, weights, ahead := pointer("out"), pointer("start"), pointer("weights"), pointer("ahead")
+// multiply works on a tile of up to six rows by some vectors, so that a weight
+// is read once for all the rows. Meanwhile it prefetches the weights that lie
+// ahead by that many bytes. Strides and steps are in bytes too.
+func (s instructionSet) multiply(name string, vectors int) {
+	begin(name+s.name,
+		"func(out, start, weights, in *float32, ahead, outStride, inStride, inStep, rows, count, width int, slope float32)")
+	out, start, weights, ahead := pointer("out"), pointer("start"), pointer("weights"), integer("ahead")
 	inStride, inStep, widthBytes := integer("inStride"), integer("inStep"), integer("width")
 	asm.SHLQ(op.U8(2), widthBytes)
 	variants("rows", []int{6, 5, 4, 3, 2, 1}, func(rows int) {
-		loop(widthBytes, 2*s.bytes(), func(column reg.GPVirtual) {
+		loop(widthBytes, vectors*s.bytes(), func(column reg.GPVirtual) {
 			sums := make([][]reg.VecVirtual, rows)
 			for row := range sums {
-				sums[row] = s.load(start.Idx(column, 1), 2*s.lanes)
+				sums[row] = s.load(start.Idx(column, 1), vectors*s.lanes)
 			}
 			// An address can add one or two strides, so each pointer serves three rows.
 			in, weight, left := []reg.Register{integer("in")}, asm.GP64(), integer("count")
@@ -49,9 +49,9 @@ func (s instructionSet) multiply() {
 			asm.LEAQ(weights.Idx(column, 1), weight)
 			next := newLabel("input")
 			place(next)
-			pair := s.load(op.Mem{Base: weight}, 2*s.lanes)
-			for at := 0; at < 2*s.bytes(); at += lineBytes {
-				asm.PREFETCHT1(ahead.Offset(at))
+			columns := s.load(op.Mem{Base: weight}, vectors*s.lanes)
+			for at := 0; at < vectors*s.bytes(); at += lineBytes {
+				asm.PREFETCHT0(op.Mem{Base: weight, Index: ahead, Scale: 1, Disp: at})
 			}
 			for row := range sums {
 				address := op.Mem{Base: in[row/3]}
@@ -59,13 +59,13 @@ func (s instructionSet) multiply() {
 					address = address.Idx(inStride, uint8(row%3))
 				}
 				value := s.broadcast(address)
-				s.addProduct(pair[0], value, sums[row][0])
-				s.addProduct(pair[1], value, sums[row][1])
+				for i, sum := range sums[row] {
+					s.addProduct(columns[i], value, sum)
+				}
 			}
 			for _, rowPointer := range in {
 				asm.ADDQ(inStep, rowPointer)
 			}
-			asm.ADDQ(op.U32(2*s.bytes()), ahead.Base)
 			asm.ADDQ(widthBytes, weight)
 			asm.DECQ(left)
 			asm.JNZ(next)

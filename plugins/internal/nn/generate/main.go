@@ -11,7 +11,7 @@ func main() {
 	asm.ConstraintExpr("!purego")
 	for _, set := range []instructionSet{avx2, avx512} {
 		set.accumulate()
-		set.multiply()
+		set.multiply("multiply", 2)
 		set.embed()
 		set.fourDots()
 		set.softmax()
@@ -19,6 +19,7 @@ func main() {
 		set.tanh()
 		set.rescale()
 	}
+	avx512.multiply("multiplyWide", 4)
 	compactAVX2()
 	compactAVX512()
 	inverseDeviationsAVX2()
