@@ -46,6 +46,9 @@ func (s *Store) ExportRoblox(model, weights, dir string, chunkChars int) (chunks
 		return 0, err
 	}
 	from, err := readSource(m, path)
+	if err == nil && from.trained != nil {
+		from.Bundle, err = from.trained.bundle()
+	}
 	if err != nil {
 		return 0, err
 	}

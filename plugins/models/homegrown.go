@@ -14,17 +14,27 @@ import (
 // builtIn is Dugout's own policy. It is in the program, so it is never installed and has no path.
 var builtIn = Model{Name: "homegrown", Authors: "the Dugout project", Licence: "MIT"}
 
-// readHomegrown reads a file of `dugout train`. Its metadata becomes the settings, as JSON, so that it travels in chunks too.
-func readHomegrown(content []byte) (roblox.Bundle, error) {
-	if _, err := homegrown.Decode(content); err != nil {
-		return roblox.Bundle{}, err
-	}
-	file, err := safetensors.Decode(content)
+// trainedFile is a file of `dugout train`.
+type trainedFile struct {
+	content []byte
+	policy  *homegrown.Policy
+}
+
+func (s *source) readHomegrown(content []byte) error {
+	policy, err := homegrown.Decode(content)
+	s.include(content)
+	s.trained = &trainedFile{content, policy}
+	return err
+}
+
+// bundle returns the file as it travels in chunks, with its metadata as the settings, in JSON.
+func (t *trainedFile) bundle() (roblox.Bundle, error) {
+	file, err := safetensors.Decode(t.content)
 	if err != nil {
 		return roblox.Bundle{}, err
 	}
 	metadata, err := json.Marshal(file.Metadata)
-	bundle := roblox.Bundle{Source: brain.ContentHash(content), Settings: string(metadata), Tensors: checkpoint.Tensors{}}
+	bundle := roblox.Bundle{Source: brain.ContentHash(t.content), Settings: string(metadata), Tensors: checkpoint.Tensors{}}
 	for name, tensor := range file.Tensors {
 		bundle.Tensors[name] = checkpoint.Tensor{Shape: tensor.Shape, Data: tensor.Values}
 	}

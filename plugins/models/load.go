@@ -68,6 +68,9 @@ func load(m Model, from source) (*loaded, error) {
 		}
 		l.bytes += 4 * len(numbers)
 	}
+	if from.trained != nil {
+		l.bytes = len(from.trained.content)
+	}
 	var err error
 	l.network, err = pack(m, from)
 	if err != nil {
@@ -103,6 +106,9 @@ func roundingOf(logits []float32) float32 {
 func pack(m Model, from source) (brain.Network, error) {
 	switch m.Name {
 	case builtIn.Name:
+		if from.trained != nil {
+			return from.trained.policy.Network(), nil
+		}
 		return packHomegrown(&from.Bundle)
 	case "necto":
 		return earl.LoadNecto(from.Tensors)

@@ -21,8 +21,9 @@ import (
 // source is a model's tensors, with what else is known of them.
 type source struct {
 	roblox.Bundle
-	files    []stamp  // every file that was read or looked for
-	warnings []string // what had to be assumed
+	trained  *trainedFile // if set, it stands in for the tensors and settings
+	files    []stamp      // every file that was read or looked for
+	warnings []string     // what had to be assumed
 }
 
 // stamp tells whether a file has changed.
@@ -66,8 +67,9 @@ func (s *source) warn(format string, args ...any) {
 
 func readSource(m Model, path string) (source, error) {
 	if path == "" {
-		bundle, err := readHomegrown(homegrown.Shipped())
-		return source{Bundle: bundle}, err
+		var shipped source
+		err := shipped.readHomegrown(homegrown.Shipped())
+		return shipped, err
 	}
 	if found := stampOf(path); found.info != nil && found.info.IsDir() {
 		return readChunks(m, path)
@@ -93,7 +95,7 @@ func readSource(m Model, path string) (source, error) {
 		return from, err
 	}
 	if m == builtIn {
-		from.Bundle, err = readHomegrown(content)
+		err = from.readHomegrown(content)
 	} else {
 		from.include(content)
 		from.Tensors, err = checkpoint.Read(content)
