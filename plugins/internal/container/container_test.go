@@ -14,14 +14,12 @@ import (
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 
-func sb3Zip(weights []byte, settings string) []byte {
+func sb3Zip(weights []byte, settings string) []byte { return sb3ZipBy(zip.Deflate, weights, settings) }
+
+func sb3ZipBy(method uint16, weights []byte, settings string) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for name, content := range map[string][]byte{"policy.pth": weights, "data": []byte(settings)} {
-		method := zip.Deflate
-		if len(content) > container.MaxJSONBytes { // so that only its own limit can refuse it
-			method = zip.Store
-		}
 		entry, _ := archive.CreateHeader(&zip.FileHeader{Name: name, Method: method})
 		_, _ = entry.Write(content)
 	}
@@ -46,7 +44,7 @@ func TestNestedZipsHaveLimits(t *testing.T) {
 	for phrase, content := range map[string][]byte{
 		"only one deep":   sb3Zip(sb3Zip(weights, "{}"), "{}"),
 		"far more data":   sb3Zip(make([]byte, 8<<20), "{}"),
-		"limit is 16 MiB": sb3Zip(weights, strings.Repeat(" ", container.MaxJSONBytes+1)),
+		"limit is 16 MiB": sb3ZipBy(zip.Store, weights, strings.Repeat(" ", container.MaxJSONBytes+1)), // so that only its own limit can refuse it
 		"its policy.pth":  sb3Zip(weights[:len(weights)/2], "{}"),
 		`entry "data"`:    sb3Zip(weights, "{"),
 	} {
@@ -98,7 +96,7 @@ func FuzzNestedZip(f *testing.F) {
 	f.Add([]byte("\x80\x04](\x91q\x00h\x00\x85e."), "")
 	f.Fuzz(func(t *testing.T, weights []byte, settings string) {
 		checkShapes(t, weights)
-		checkShapes(t, sb3Zip(weights, settings))
+		checkShapes(t, sb3ZipBy(zip.Store, weights, settings)) // compressing would take most of the time
 	})
 }
 
