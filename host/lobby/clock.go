@@ -12,18 +12,20 @@ import (
 // unhealthy. It counts beats, so a pause of the whole process does not add to it.
 const maxMissedBeats = 3 * match.FrameHz
 
-// clock wakes every lobby 60 times a second. Each lobby runs on a goroutine of its
-// own, so one that waits for a brain takes nothing from the others.
+// clock wakes every lobby 60 times a second. Its rota runs their frames.
 type clock struct {
 	origin  time.Time
 	stopped chan struct{}
 	done    sync.WaitGroup
+	rota    rota
 }
 
 func (c *clock) start(h *Hub) {
 	c.origin, c.stopped = time.Now(), make(chan struct{})
+	c.rota.init(&h.busy)
 	c.done.Go(func() { c.keepTime(h) })
 	c.done.Go(func() { h.cpu.sampleUntil(c.stopped) })
+	c.done.Go(func() { h.keepOnHugePages(c.stopped) })
 }
 
 func (c *clock) lastBeat() time.Time {
@@ -43,13 +45,16 @@ func (c *clock) keepTime(h *Hub) {
 		}
 		beat := c.lastBeat()
 		lobbies = h.appendLobbies(lobbies[:0])
+		woken := lobbies[:0]
 		for _, l := range lobbies {
-			select {
-			case l.wake <- struct{}{}:
-			default:
+			beats := l.beats.Add(1)
+			if beats == 1 {
+				woken = append(woken, l)
+			} else {
 				l.missedBeats.Add(1)
 			}
 		}
+		c.rota.add(woken...)
 		clear(lobbies)
 		timer.Reset(time.Until(beat.Add(match.FrameTime)))
 	}
@@ -58,19 +63,6 @@ func (c *clock) keepTime(h *Hub) {
 func (c *clock) stop() {
 	close(c.stopped)
 	c.done.Wait()
-}
-
-// run is the lobby's loop.
-func (l *Lobby) run() {
-	for {
-		select {
-		case <-l.done:
-			return
-		case <-l.wake:
-			l.catchUp(l.hub.clock.lastBeat())
-			l.missedBeats.Store(0)
-		}
-	}
 }
 
 // Health returns an error if a lobby's frames have stopped. One that is paused, or waits for its players, is healthy.

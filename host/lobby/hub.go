@@ -37,8 +37,6 @@ var (
 )
 
 const (
-	// staggerFrames is the cadence of the networks, over which lobbies spread their decisions.
-	staggerFrames = 4
 	// Each rematch takes the next seed, so lobbies start far apart.
 	seedSpacingBits = 20
 )
@@ -69,7 +67,7 @@ type Hub struct {
 	opening map[string]bool
 	opened  int
 	closed  bool
-	busy    sync.WaitGroup // lobbies that are opening, or not yet freed
+	busy    sync.WaitGroup // lobbies that are opening, or not yet freed, and the rota's goroutines
 }
 
 // NewHub starts the clock.
@@ -101,7 +99,7 @@ func (h *Hub) open(plan journal.Plan, settings config.Match, port *rlbot.Server)
 		settings.Seed = uint64(time.Now().UnixMicro()) + uint64(number)<<seedSpacingBits
 	}
 	r, err := h.newRoster(settings, roster.Options{
-		ID: id, Catalog: h.options.Catalog, Realtime: true, StaggerFrames: number % staggerFrames,
+		ID: id, Catalog: h.options.Catalog, Realtime: true,
 		Telemetry: h.options.Telemetry, RLBot: port, Trials: &h.trials, Gatherer: &h.gatherer, Log: h.options.Log,
 		Vacant: plan.MissingSeats(),
 	})
@@ -199,6 +197,8 @@ func (h *Hub) reserve(plan journal.Plan) (id string, number int, err error) {
 		return "", 0, fmt.Errorf("%w: it has its limit of %d lobbies", ErrFull, h.options.MaxLobbies)
 	case !plan.Restored && load > fullLoad*cores:
 		return "", 0, fmt.Errorf("%w: its lobbies use %.2f of %g cores", ErrFull, load, cores)
+	case !plan.Restored && h.overloaded():
+		return "", 0, fmt.Errorf("%w: its lobbies' networks need more than its %g cores", ErrFull, cores)
 	case taken(id):
 		return "", 0, fmt.Errorf("%w: there is a lobby %q", ErrExists, id)
 	}
@@ -220,7 +220,6 @@ func (h *Hub) start(id string, l *Lobby) bool {
 		return false
 	}
 	h.lobbies = append(h.lobbies, l)
-	h.busy.Go(l.run)
 	return true
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/match"
+	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/logqueue"
@@ -139,5 +140,24 @@ func TestAStallCostsOnlyFrames(t *testing.T) {
 		l.Pause(true)
 		frames(5 * match.FrameHz)
 		kit.OK(t, hub.Health())
+	})
+}
+
+func TestAMatchDoesNotDependOnTheOrderOfOpening(t *testing.T) {
+	onFakeClock(t, Options{}, nil, func(t *testing.T, hub *Hub) {
+		settings := config.DefaultMatch()
+		settings.Seed, settings.Blue, settings.Size = 5, config.Team{{Name: "homegrown"}}, config.Size{1, 1}
+		headless := kit.Must(roster.New(settings, roster.Options{Catalog: hub.options.Catalog}))(t)
+		defer headless.Close()
+		for range 3 {
+			kit.Must(hub.Open("", settings, nil))(t)
+		}
+		for range 5 * match.FrameHz {
+			headless.Frame(0)
+		}
+		frames(5 * match.FrameHz)
+		for _, l := range hub.Lobbies() {
+			kit.Equal(t, "the state of lobby "+l.ID+" is that of headless play", l.View().State == headless.Game.State, true)
+		}
 	})
 }

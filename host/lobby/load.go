@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"math"
 	"sync/atomic"
 	"time"
@@ -17,11 +18,17 @@ const (
 	assumedCores = 0.004
 	// warmUpFrames cover the first countdown, in which brains rest.
 	warmUpFrames = 4 * match.FrameHz
+	// strainSeconds is how long a late answer or a dropped frame is remembered.
+	strainSeconds = 5
+	// One starved lobby may have a network that no core could run in time, which must not close the server.
+	overloadLobbies = 2
 )
 
 // coresInUse is what the lobbies cost. Two figures each overstate it, so it takes the
 // lower: their frames and decisions also count time spent waiting, as for a GPU, and
-// the process's CPU also counts passing work, such as a compile. The caller holds h.mu.
+// the process's CPU also counts passing work, such as a compile. But lobbies that
+// are falling behind leave work undone and uncounted, so then only the CPU is
+// believed. The caller holds h.mu.
 func (h *Hub) coresInUse() float64 {
 	busy, unmeasured := h.cpu.admitted.cores(), len(h.opening)
 	for _, l := range h.lobbies {
@@ -31,7 +38,23 @@ func (h *Hub) coresInUse() float64 {
 			unmeasured++
 		}
 	}
-	return min(busy, h.cpu.used.cores()) + float64(unmeasured)*assumedCores
+	used := max(h.cpu.used.cores(), h.cpu.lastSecond.cores()) // the average lags behind a burst
+	if h.cpu.strainedFor.Load() <= 0 {
+		used = min(used, busy)
+	}
+	return used + float64(unmeasured)*assumedCores
+}
+
+// overloaded reports whether lobbies have lost their networks for want of CPU. The
+// fallback is cheap, so the cores may then look free. The caller holds h.mu.
+func (h *Hub) overloaded() bool {
+	starved := 0
+	for _, l := range h.lobbies {
+		if l.costs.starved.Load() {
+			starved++
+		}
+	}
+	return starved >= overloadLobbies
 }
 
 // movingLoad is a number of cores, averaged over the last few seconds. One goroutine adds to it, and any may read it.
@@ -39,18 +62,23 @@ type movingLoad struct{ bits atomic.Uint64 }
 
 func (m *movingLoad) cores() float64 { return math.Float64frombits(m.bits.Load()) }
 
-func (m *movingLoad) addSecond(cores float64) {
-	m.bits.Store(math.Float64bits((3*m.cores() + cores) / 4))
-}
+func (m *movingLoad) set(cores float64) { m.bits.Store(math.Float64bits(cores)) }
+
+// addSecond takes a first figure whole: an average that rose from 0 would admit lobbies that do not fit.
+func (m *movingLoad) addSecond(cores float64) { m.set((3*cmp.Or(m.cores(), cores) + cores) / 4) }
 
 // processCPU follows the CPU of this process and of the plugins and bots that it has started.
 type processCPU struct {
-	total func() time.Duration
-	used  movingLoad
+	total            func() time.Duration
+	used, lastSecond movingLoad
+	// strainedFor is the seconds for which the last late answer or dropped frame still counts.
+	strainedFor atomic.Int64
 	// admitted is the part that the matches with an Admission take, and admittedTime theirs since the last sample.
 	admitted     movingLoad
 	admittedTime atomic.Int64
 }
+
+func (p *processCPU) noteStrain() { p.strainedFor.Store(strainSeconds) }
 
 // totalCPU is replaced by tests whose clock is not the real one.
 var totalCPU = cputime.WithChildren
@@ -67,7 +95,9 @@ func (p *processCPU) sampleUntil(stopped <-chan struct{}) {
 		}
 		now, nowAt := p.total(), time.Now()
 		seconds := max(nowAt.Sub(beforeAt), time.Second).Seconds()
-		p.used.addSecond(max(now-before, 0).Seconds() / seconds)
+		p.lastSecond.set(max(now-before, 0).Seconds() / seconds)
+		p.used.addSecond(p.lastSecond.cores())
+		p.strainedFor.Add(-1)
 		p.admitted.addSecond(time.Duration(p.admittedTime.Swap(0)).Seconds() / seconds)
 		before, beforeAt = now, nowAt
 	}
@@ -79,14 +109,21 @@ type Timing struct {
 	Dropped  int64           // frames that it fell too far behind to run
 }
 
-// frameCosts is the wall-clock time of a lobby's frames and decisions. Only busy may be read off the loop.
+// frameCosts is the wall-clock time of a lobby's frames and decisions. Only busy and starved may be read off the loop.
 type frameCosts struct {
 	busy     movingLoad
+	starved  atomic.Bool // as in seats.Table.Starved, while the lobby runs
 	timing   Timing
 	frames   int
 	deciding time.Duration // in this frame
 	second   time.Duration // the cost of this second's frames
 	recent   [2]time.Duration
+}
+
+func (c *frameCosts) setStarved(starved bool) {
+	if c.starved.Load() != starved { // a store would wait for the frame's other writes
+		c.starved.Store(starved)
+	}
 }
 
 func (c *frameCosts) count(late, took time.Duration) {

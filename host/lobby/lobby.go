@@ -25,7 +25,7 @@ type Lobby struct {
 	staysEnded  bool // an RLBot runner starts the next match itself
 	beforeFrame func()
 	over, done  chan struct{}
-	wake        chan struct{}
+	beats       atomic.Int64 // that it has yet to answer; while there are any, the rota has it
 	missedBeats atomic.Int64 // since it last finished a frame
 	departures  atomic.Int64 // of players
 	costs       frameCosts
@@ -53,7 +53,7 @@ type Lobby struct {
 func newLobby(h *Hub, id string, r *roster.Roster) *Lobby {
 	l := &Lobby{
 		ID: id, hub: h, roster: r, pace: pace{frameTime: match.FrameTime}, tickets: newTicketBook(),
-		wake: make(chan struct{}, 1), over: make(chan struct{}, 1), done: make(chan struct{}),
+		over: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	l.tally.startedAt = time.Now()
 	r.Watch(feed{l})
@@ -64,7 +64,12 @@ func newLobby(h *Hub, id string, r *roster.Roster) *Lobby {
 // feed is the lobby as an observer of its match.
 type feed struct{ *Lobby }
 
-func (f feed) Noted(note *seats.Note) { f.costs.deciding += note.Cost.Total() }
+func (f feed) Noted(note *seats.Note) {
+	f.costs.deciding += note.Cost.Total()
+	if note.Kind == seats.Late {
+		f.hub.cpu.noteStrain()
+	}
+}
 
 func (f feed) Ticked(g *match.Game, input *match.Input) {
 	f.tally.card.Follow(&g.State, g.Events.All(), g)

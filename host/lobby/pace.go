@@ -37,10 +37,12 @@ func (l *Lobby) catchUp(beat time.Time) {
 	} else if behind > maxBacklog {
 		l.costs.timing.Dropped += int64((behind - maxBacklog) / p.frameTime)
 		p.next = beat.Add(-maxBacklog)
+		l.hub.cpu.noteStrain()
 	}
 	for ; !p.next.After(beat); p.next = p.next.Add(p.frameTime) {
 		if l.closed || p.paused || l.waiting() {
 			p.next = time.Time{}
+			l.costs.setStarved(false)
 			return
 		}
 		if p.next.Before(beat) && p.frameTime >= match.FrameTime {
@@ -73,6 +75,7 @@ func (l *Lobby) frame(due time.Time) {
 	began := time.Now()
 	l.roster.Frame(began.Sub(due))
 	l.costs.count(began.Sub(due), time.Since(began))
+	l.costs.setStarved(l.roster.Seats.Starved())
 	l.missedBeats.Store(0)
 	if !l.roster.Over() {
 		return

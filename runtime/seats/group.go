@@ -39,6 +39,7 @@ func (t *Table) fault(g *faultGroup, cause error) {
 			t.notify(Faulted, s, &b.who, brain.Cost{}, cause)
 		}
 	}
+	gathered := g.worker != nil && g.worker.gatherer != nil
 	if g.worker != nil {
 		g.worker.stop()
 	}
@@ -47,7 +48,14 @@ func (t *Table) fault(g *faultGroup, cause error) {
 		g.backOffTicks = 0
 	}
 	t.waitToRestart(g)
+	if gathered && g.tooSlow {
+		t.starvedUntilTick = max(t.starvedUntilTick, g.restartTick+probationTicks)
+	}
 }
+
+// Starved reports whether a brain that the Gatherer runs has lost its seats for being
+// too slow, and has yet to keep time again. Such a brain waits only for a core.
+func (t *Table) Starved() bool { return t.tick < t.starvedUntilTick }
 
 func (t *Table) waitToRestart(g *faultGroup) {
 	g.backOffTicks = min(max(2*g.backOffTicks, firstBackOffTicks), longestBackOffTicks)

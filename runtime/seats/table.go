@@ -68,7 +68,9 @@ type Table struct {
 	patienceLeft time.Duration
 	timer        *time.Timer
 	started      int // decisions in this frame
-	probation    probation
+
+	probation        probation
+	starvedUntilTick int64
 
 	background sync.WaitGroup
 }
