@@ -46,9 +46,8 @@ func (b *bot) Prepare(obs *brain.Observation) brain.Pass {
 }
 
 func (b *bot) Conclude(obs *brain.Observation) game.Controls {
-	// Firing is a small chance on each of many decisions, so its likeliest choice would nearly always be to wait.
-	const trainingBeta = 0.5
-	return b.player.Act(Choice{b.choose(b.heads[0], b.Beta(obs), &obs.Rand), b.choose(b.heads[1], min(b.Beta(obs), trainingBeta), &obs.Rand)})
+	beta := b.Beta(obs)
+	return b.player.Act(Choice{b.choose(b.heads[0], beta, &obs.Rand), b.choose(b.heads[1], beta, &obs.Rand)})
 }
 
 func (b *bot) choose(head Head, beta float32, rand *game.Rand) uint8 {

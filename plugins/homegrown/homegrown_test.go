@@ -87,6 +87,21 @@ func TestAbilitiesAreFoundInAnySlot(t *testing.T) {
 	kit.Equal(t, "the freeze's slot", player.Act(Choice{0, 3}).Ability, 2)
 }
 
+// A small chance on each of 15 decisions a second would spend every ability as soon as it was ready.
+func TestItFiresOnlyWhenThatIsItsLikeliestChoice(t *testing.T) {
+	for fireLogit, want := range map[float32]int{-0.1: 0, 0.1: 50} {
+		policy := Untrained([]int{4}, 1)
+		policy.AddAbilities([]string{"dash"})
+		policy.Layers[1].Bias[plainOutputs+1] = fireLogit
+		b, fired := newBot(t, policy), 0
+		obs := brain.Observation{State: game.State{Phase: game.Play, CarCount: 1, Abilities: [game.MaxAbilities]game.Ability{{Kind: game.Dash}}}}
+		for range 50 {
+			fired += int(b.Decide(&obs).Ability)
+		}
+		kit.Equal(t, fmt.Sprint("firings at a logit of ", fireLogit), fired, want)
+	}
+}
+
 func TestAddingAbilitiesChangesNoDriving(t *testing.T) {
 	policy, rand := kit.Must(Decode(Shipped()))(t), game.Rand(1)
 	plain := newBot(t, policy)

@@ -55,7 +55,7 @@ func Untrained(widths []int, rand game.Rand) *Policy {
 }
 
 // AddAbilities gives a policy that has none the inputs and outputs for these.
-// It then drives as before, and fires now and then at random.
+// It then drives as before, and in training fires now and then at random.
 func (p *Policy) AddAbilities(names []string) {
 	first, last := &p.Layers[0], &p.Layers[len(p.Layers)-1]
 	var widened []float32

@@ -17,8 +17,6 @@ type Move = { controls: Controls, wholeFlip: boolean }
 type Head = { skip: number, moves: { Move } }
 
 local GENTLE_STEER = 0.3
--- Firing is a small chance on each of many decisions, so its likeliest choice would nearly always be to wait.
-local MAX_FIRING_BETA = 0.5
 
 local function add(head: Head, pressed: Controls.Pressed, wholeFlip: boolean?)
 	table.insert(head.moves, { controls = Controls.new(pressed), wholeFlip = wholeFlip == true })
@@ -148,7 +146,7 @@ function HomegrownPlayer.new(abilities: { string }): Types.Player
 	local function choose(logits: { number }, beta: number, random: Types.Random): Controls
 		local controls = chooseMove(logits, beta, random)
 		if #firing > 1 then
-			local choice = Sample.among(logits, PLAIN_OUTPUTS, firing, math.min(beta, MAX_FIRING_BETA), random)
+			local choice = Sample.among(logits, PLAIN_OUTPUTS, firing, beta, random)
 			controls.ability = if choice == 1 then 0 else slots[choice - 1]
 		end
 		return controls
