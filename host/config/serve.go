@@ -29,6 +29,9 @@ type Serve struct {
 	MaxLobbies       int      `toml:"max_lobbies"`
 	Record           string   `toml:"record"`
 	RecordDrawings   bool     `toml:"record_drawings"`
+	State            string   `toml:"state"` // a folder; "" keeps the state in memory
+	KeepResults      int      `toml:"keep_results"`
+	KeepRecordings   int      `toml:"keep_recordings"` // MiB
 	Ladder           Ladder   `toml:"ladder"`
 	Lobbies          []Lobby  `toml:"lobby"` // nil opens one
 }
@@ -42,7 +45,7 @@ type Lobby struct {
 
 // DefaultServe returns the settings for one 3v3. Its seed of 0 gives each lobby one from the clock.
 func DefaultServe() Serve {
-	s := Serve{Match: DefaultMatch(), Listen: DefaultListen, MaxLobbies: 256, Drain: 5}
+	s := Serve{Match: DefaultMatch(), Listen: DefaultListen, MaxLobbies: 256, Drain: 5, KeepResults: 1_000_000, KeepRecordings: 1024}
 	s.Seed, s.Agents.StateSetting = 0, false
 	return s
 }
@@ -59,7 +62,7 @@ func (s *Serve) Read(path string, override func() error) (File, error) {
 	dir := filepath.Dir(path)
 	s.resolvePaths(dir)
 	s.Ladder.resolvePaths(dir)
-	s.Plugins, s.Record = within(dir, s.Plugins), within(dir, s.Record)
+	s.Plugins, s.Record, s.State = within(dir, s.Plugins), within(dir, s.Record), within(dir, s.State)
 	if err := override(); err != nil {
 		return File{}, err
 	}
@@ -85,12 +88,21 @@ func (s *Serve) Read(path string, override func() error) (File, error) {
 	return File{&file}, nil
 }
 
-const mostLobbies = 4096
+const (
+	mostLobbies       = 4096
+	mostRecordingsMiB = 1 << 30
+)
 
 // Check returns a *KeyError for the first mistake.
 func (s *Serve) Check(checkSpec func(brain.Spec) error) error {
 	if s.MaxLobbies < 1 || s.MaxLobbies > mostLobbies {
 		return at(fmt.Errorf("at most %d lobbies: expected 1 to %d", s.MaxLobbies, mostLobbies), "max_lobbies")
+	}
+	if s.KeepResults < 0 {
+		return at(fmt.Errorf("keep_results is %d: expected at least 1", s.KeepResults), "keep_results")
+	}
+	if s.KeepRecordings < 0 || s.KeepRecordings > mostRecordingsMiB {
+		return at(fmt.Errorf("keep_recordings is %d: expected MiB, from 0 to %d", s.KeepRecordings, mostRecordingsMiB), "keep_recordings")
 	}
 	if err := cmp.Or(s.Ladder.check(checkSpec), s.Match.Check(checkSpec)); err != nil {
 		return err

@@ -99,10 +99,15 @@ func (l *Lobby) finishRecording() {
 	}
 	l.recorder = nil
 	finished := make(chan struct{})
-	l.hub.busy.Go(func() {
+	finish := func() {
 		defer close(finished)
 		_ = recorder.Close() // it logs its own failures
-	})
+	}
+	if l.hub.options.Recordings != nil {
+		l.hub.busy.Go(finish) // the operator asked for it, so the hub's Close waits however long it takes
+	} else {
+		go finish()
+	}
 	l.later(func() {
 		select {
 		case <-finished:

@@ -35,11 +35,11 @@ func (l *Lobby) Result() *journal.Result {
 	return l.tally.result
 }
 
-// Played returns how many matches the lobby has finished.
-func (l *Lobby) Played() int {
+// Plan returns what the lobby was opened with, and the matches that it has played by now. It is for package server.
+func (l *Lobby) Plan() journal.Plan {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.plan.Played
+	return l.plan
 }
 
 func (l *Lobby) playedAll() bool { return l.plan.Matches > 0 && l.plan.Played >= l.plan.Matches }

@@ -17,6 +17,8 @@ import (
 
 	"github.com/dugout-bots/dugout/host/access"
 	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/internal/ledger"
+	"github.com/dugout-bots/dugout/host/internal/store"
 	"github.com/dugout-bots/dugout/host/lobby"
 	"github.com/dugout-bots/dugout/host/roster"
 )
@@ -47,10 +49,12 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch refused, ok := errors.AsType[refusal](err); {
 	case ok:
 		status = refused.status
-	case errors.Is(err, lobby.ErrFull), catalog.IsHostFault(err):
+	case errors.Is(err, lobby.ErrFull), errors.Is(err, store.ErrUnavailable), catalog.IsHostFault(err):
 		status = http.StatusServiceUnavailable
-	case errors.Is(err, lobby.ErrExists), errors.Is(err, lobby.ErrNoTickets):
+	case errors.Is(err, lobby.ErrExists), errors.Is(err, lobby.ErrNoTickets), errors.Is(err, ledger.ErrTooManyTickets):
 		status = http.StatusConflict
+	case errors.Is(err, ledger.ErrKeyReused):
+		status = http.StatusUnprocessableEntity
 	case errors.Is(err, lobby.ErrNoLobby), errors.Is(err, lobby.ErrClosed), errors.Is(err, roster.ErrNoSeat):
 		status = http.StatusNotFound
 	}

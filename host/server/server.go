@@ -20,6 +20,7 @@ import (
 	"github.com/dugout-bots/dugout/host/access"
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/internal/store"
 	"github.com/dugout-bots/dugout/host/lobby"
 	"github.com/dugout-bots/dugout/host/replay"
 )
@@ -42,6 +43,8 @@ type Options struct {
 	// Defaults is what a new lobby has unless its request says otherwise. If nil, none can be opened or closed.
 	Defaults *config.Match
 	Replay   *replay.Replay
+	// State has been restored into the Hub. If nil, the server has its own, in memory.
+	State *State
 	// ReplayName is what the page calls the Replay, such as its file's name.
 	ReplayName string
 
@@ -55,6 +58,8 @@ type Options struct {
 // Server serves one listener.
 type Server struct {
 	options  Options
+	state    *State
+	store    *store.Store // the state's
 	address  *net.TCPAddr
 	http     http.Server
 	limits   rateLimits
@@ -74,6 +79,7 @@ func Start(listener net.Listener, options Options) *Server {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	s := &Server{options: options, address: listener.Addr().(*net.TCPAddr), loading: make(chan struct{}, maxLoading), stopping: make(chan struct{})}
 	s.limits.reset()
+	s.useState()
 	s.run = rand.Text()
 	s.http = http.Server{
 		Handler: s.guard(s.routes()), ErrorLog: slog.NewLogLogger(options.Log.Handler(), slog.LevelDebug), ConnState: s.count,
@@ -101,6 +107,8 @@ func (s *Server) routes() http.Handler {
 	serveStatic(mux)
 	mux.Handle("GET /healthz", handler(s.health))
 	mux.HandleFunc("GET /v1/about", s.about)
+	mux.HandleFunc("GET /v1/access", s.access)
+	mux.HandleFunc("GET /openapi.yaml", serveOpenAPI)
 	if s.options.Metrics != nil {
 		mux.Handle("GET /metrics", s.options.Metrics)
 	}
@@ -108,6 +116,7 @@ func (s *Server) routes() http.Handler {
 	if s.options.Replay != nil {
 		return mux
 	}
+	s.routeResults(mux)
 	mux.Handle("GET /v1/lobbies", handler(s.listLobbies))
 	mux.Handle("GET /v1/lobbies/{id}", s.inLobby(s.showLobby))
 	mux.Handle("PUT /v1/lobbies/{id}/seats/{n}", s.admin(s.inLobby(s.swapSeat)))
@@ -141,4 +150,5 @@ func (s *Server) Close() {
 		time.Sleep(10 * time.Millisecond)
 	}
 	s.done.Wait()
+	s.closeOwnState()
 }

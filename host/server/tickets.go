@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/internal/journal"
+	"github.com/dugout-bots/dugout/host/internal/ledger"
 	"github.com/dugout-bots/dugout/host/lobby"
 	"github.com/dugout-bots/dugout/runtime/game"
 )
@@ -52,18 +54,25 @@ type ticketReply struct {
 func (*Server) issueTicket(w http.ResponseWriter, r *http.Request, l *lobby.Lobby) error {
 	request := struct {
 		seatChoice
-		TTL config.Duration `json:"ttl"`
+		TTL    config.Duration `json:"ttl"`
+		Labels journal.Labels  `json:"labels"`
 	}{TTL: defaultTicketSeconds}
 	if r.ContentLength != 0 {
 		if err := readBody(w, r, &request); err != nil {
 			return err
 		}
 	}
+	if err := request.Labels.Check(); err != nil {
+		return err
+	}
 	allowed, err := request.in(l)
 	if err != nil {
 		return err
 	}
 	secret, expires, err := l.Ticket(allowed, request.TTL.Time())
+	if err == nil && len(request.Labels) > 0 {
+		err = ledger.LabelTicket(l, secret, expires, request.Labels)
+	}
 	if err != nil {
 		return err
 	}

@@ -54,6 +54,9 @@ defaults. To listen beyond loopback, set an admin token in ` + access.TokenVaria
 	flags.SortFlags = false
 	flags.StringVar(&set.Listen, "listen", set.Listen, "the `address` of the API and the browser view")
 	flags.StringVar(&set.Plugins, "plugins", "", "the `folder` from which the API may load plugins and weights")
+	flags.StringVar(&set.State, "state", "", "the `folder` in which lobbies, swaps, rollouts and results outlive the process (default in memory)")
+	flags.IntVar(&set.KeepResults, "keep-results", set.KeepResults, "how many results to keep; at most 10000 without --state")
+	flags.IntVar(&set.KeepRecordings, "keep-recordings", set.KeepRecordings, "`MiB` of the results' replays to keep, or 0 to make none; at most 64 without --state")
 	flags.StringVar(&set.RLBotListen, "rlbot", "", "an `address` for RLBot match runners and their bots, such as 23234")
 	flags.BoolVar(&set.RLBotRunCommands, "rlbot-run-commands", false, "run the bots' commands that a match runner sends")
 	flags.StringVar(&set.GameBots, "gamebots", "", "an `address` for GameBots bots, such as 3000")
@@ -94,6 +97,11 @@ func (s *service) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	state, err := server.OpenState(&s.settings, s.log)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, failed(state.Close())) }()
 	listener, err := listen(s.settings.Listen)
 	if err != nil {
 		return err
@@ -110,7 +118,7 @@ func (s *service) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	s.hub = lobby.NewHub(options)
 	defer s.hub.Close()
-	if err := s.hub.OpenAll(&s.settings); err != nil {
+	if err := state.Restore(s.hub, s.brains, &s.settings); err != nil {
 		return err
 	}
 	closeProtocols, err := s.openProtocols()
@@ -119,7 +127,7 @@ func (s *service) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	api := server.Start(listener, server.Options{
-		Hub: s.hub, Catalog: s.brains, Defaults: &s.settings.Match, Token: adminToken(), Hosts: s.settings.Hosts, Metrics: tracing.Handler(), Log: s.log,
+		Hub: s.hub, Catalog: s.brains, State: state, Defaults: &s.settings.Match, Token: adminToken(), Hosts: s.settings.Hosts, Metrics: tracing.Handler(), Log: s.log,
 	})
 	defer api.Close()
 	fmt.Fprintln(cmd.OutOrStdout(), "Dugout is at", api.URL())

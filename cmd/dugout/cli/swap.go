@@ -1,20 +1,14 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dugout-bots/dugout/host/access"
-	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/lobby"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/seats"
@@ -23,7 +17,7 @@ import (
 func init() { commands = append(commands, newSwapCommand) }
 
 func newSwapCommand() *cobra.Command {
-	var address string
+	var server *client
 	cmd := &cobra.Command{
 		Use:   "swap LOBBY SEAT SPEC",
 		Short: "Replace a brain in a running server",
@@ -36,23 +30,16 @@ within the server's --plugins folder. The admin token, if any, is read from ` + 
 			if err != nil {
 				return fmt.Errorf("the seat %q: expected a number from 0, blue first", args[1])
 			}
-			if !strings.Contains(address, "://") {
-				address = "http://" + address
-			}
-			body, _ := json.Marshal(map[string]string{"brain": args[2]}) // strings always can be
-			target := fmt.Sprintf("%s/v1/lobbies/%s/seats/%d", strings.TrimSuffix(address, "/"), url.PathEscape(args[0]), seat)
-			request, err := http.NewRequestWithContext(cmd.Context(), http.MethodPut, target, bytes.NewReader(body))
-			if err != nil {
-				return err
-			}
-			status, err := askServer(request)
+			var status lobby.Status
+			path := fmt.Sprintf("/v1/lobbies/%s/seats/%d", url.PathEscape(args[0]), seat)
+			err = server.call(cmd.Context(), http.MethodPut, path, map[string]string{"brain": args[2]}, &status)
 			if err == nil && seat < len(status.Seats) {
 				fmt.Fprintf(cmd.OutOrStdout(), "Seat %d of lobby %s: %s\n", seat, status.ID, describeSeat(&status.Seats[seat]))
 			}
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&address, "server", config.DefaultListen, "the server's `address`")
+	server = addServerFlag(cmd)
 	return cmd
 }
 
@@ -64,30 +51,4 @@ func describeSeat(s *roster.SeatReport) string {
 		return fmt.Sprintf("%s is assigned, but %s drives for now", s.Assigned, s.Brain)
 	}
 	return s.Brain + " " + s.Version
-}
-
-func askServer(request *http.Request) (lobby.Status, error) {
-	var answer struct {
-		lobby.Status
-		Error string `json:"error"`
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if token := adminToken(); token != "" {
-		request.Header.Set("Authorization", "Bearer "+string(token))
-	}
-	response, err := (&http.Client{Timeout: time.Minute}).Do(request)
-	if err != nil {
-		return answer.Status, failed(fmt.Errorf("no server answers: start `dugout serve`, or give --server: %w", err))
-	}
-	defer func() { _ = response.Body.Close() }()
-	if err := json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&answer); err != nil {
-		return answer.Status, failed(fmt.Errorf("%s answered %s, and not as Dugout would", request.URL.Host, response.Status))
-	}
-	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("the server refused: %s", answer.Error)
-	}
-	if response.StatusCode >= http.StatusTooManyRequests {
-		err = failed(err)
-	}
-	return answer.Status, err
 }

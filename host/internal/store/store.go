@@ -23,11 +23,9 @@ const (
 	StallLimit = 3 * time.Second
 	// MaxWaiting is how many results are held in memory for a disk that does not take them. Later ones are lost.
 	MaxWaiting = 10_000
-
-	defaultKeep, defaultKeepInMemory = 1_000_000, 10_000
 )
 
-// Options is optional throughout.
+// Options is optional, but for KeepResults.
 type Options struct {
 	Dir         string // "" keeps everything in memory
 	KeepResults int    // the newest so many
@@ -78,13 +76,13 @@ func Open(options Options) (*Store, error) {
 		wake: make(chan struct{}, 1), closing: make(chan struct{}), stopped: make(chan struct{}), changed: make(chan struct{}),
 	}
 	if options.Dir == "" {
-		s.backend, s.options.KeepResults = newMemory(), cmp.Or(options.KeepResults, defaultKeepInMemory)
+		s.backend = newMemory()
 	} else {
 		file, found, err := openFile(options.Dir)
 		if err != nil {
 			return nil, err
 		}
-		s.backend, s.first, s.last, s.options.KeepResults = file, found.First, found.Last, cmp.Or(options.KeepResults, defaultKeep)
+		s.backend, s.first, s.last = file, found.First, found.Last
 	}
 	go s.writeUntilClosed()
 	return s, nil

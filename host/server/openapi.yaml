@@ -1,0 +1,480 @@
+openapi: 3.0.3
+info:
+  title: Dugout
+  version: "1"
+  license: {name: MIT}
+  description: |
+    The HTTP API of `dugout serve`. Later releases may add keys to an answer; a request with an unknown key is refused.
+    Seats count from 0, blue first. Any route may answer 403 (a foreign Host or Origin), 429 (over the rate limit)
+    or 503 (full, or the disk is failing). A route with a body may also answer 413 (over 64 KiB) or 415 (not JSON).
+servers:
+  - url: /
+security: []
+
+paths:
+  /v1/lobbies:
+    get:
+      operationId: listLobbies
+      summary: The open lobbies, oldest first
+      responses:
+        "200":
+          description: The lobbies
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Lobby"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    post:
+      operationId: openLobby
+      summary: Open a lobby
+      security: &admin [{token: []}]
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          description: A repeat with the same key and body opens nothing, and answers with the first lobby.
+          schema: {type: string, minLength: 1, maxLength: 255}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewLobby"}}}
+      responses:
+        "201":
+          description: The lobby is stored, and plays. For a repeat it may have closed since, and then its phase is `closed`.
+          headers:
+            Location: {required: true, schema: {type: string}}
+            Idempotent-Replayed: {description: Set for a repeat, schema: {type: boolean}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Lobby"}}}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422":
+          description: The Idempotency-Key was used with another body
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/lobbies/{id}:
+    parameters: [{$ref: "#/components/parameters/LobbyID"}]
+    get:
+      operationId: showLobby
+      summary: One lobby
+      responses:
+        "200": {$ref: "#/components/responses/Lobby"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: closeLobby
+      summary: Close a lobby, which yields a result that ended `closed`
+      security: *admin
+      responses:
+        "204": {description: "It is closed, and a restart will not open it"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/lobbies/{id}/seats/{n}:
+    parameters:
+      - {$ref: "#/components/parameters/LobbyID"}
+      - {name: n, in: path, required: true, schema: {type: integer, minimum: 0, maximum: 7}}
+    put:
+      operationId: swapSeat
+      summary: Replace a seat's brain. After a refusal the seat is as it was
+      security: *admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [brain], additionalProperties: false, properties: {brain: {$ref: "#/components/schemas/Spec"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Lobby"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/lobbies/{id}/tickets:
+    parameters: [{$ref: "#/components/parameters/LobbyID"}]
+    post:
+      operationId: issueTicket
+      summary: A ticket that admits one person to a lobby whose join is `token`
+      security: *admin
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewTicket"}}}
+      responses:
+        "201":
+          description: The ticket
+          content: {application/json: {schema: {$ref: "#/components/schemas/Ticket"}}}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/lobbies/{id}/live:
+    parameters: [{$ref: "#/components/parameters/LobbyID"}]
+    get:
+      operationId: watchLobby
+      summary: A WebSocket to watch a lobby, and to play in it
+      responses:
+        "101": {$ref: "#/components/responses/WebSocket"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/results:
+    get:
+      operationId: listResults
+      summary: A page of results. To collect each once, pass the last id that you have handled as `after`
+      parameters:
+        - {name: after, in: query, description: Only higher ids, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: before, in: query, description: Only lower ids, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - {name: order, in: query, description: The end that the page starts from, schema: {type: string, enum: [oldest, newest], default: oldest}}
+        - {name: wait, in: query, description: "How long to wait for a result above `after`, up to 5m", schema: {type: string, example: 30s}}
+      responses:
+        "200":
+          description: The results; none if the wait ran out, or the server is stopping
+          headers:
+            Results-First: {description: The oldest id that is kept, required: true, schema: {type: integer, format: int64}}
+            Results-Last: {description: "The newest id, or 0", required: true, schema: {type: integer, format: int64}}
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Result"}}}}
+        "400": {$ref: "#/components/responses/Mistake"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/results/waiting:
+    get:
+      operationId: listWaitingResults
+      summary: The results that are held in memory because the disk has not taken them. They have no id yet
+      responses:
+        "200":
+          description: The results, oldest first
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Result"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/results/{id}:
+    parameters: [{$ref: "#/components/parameters/ResultID"}]
+    get:
+      operationId: showResult
+      summary: One result
+      responses:
+        "200":
+          description: The result
+          content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/results/{id}/replay:
+    parameters: [{$ref: "#/components/parameters/ResultID"}]
+    get:
+      operationId: downloadReplay
+      summary: The match's recording, which `dugout replay` reads
+      responses:
+        "200":
+          description: The file
+          content: {application/octet-stream: {schema: {type: string, format: binary}}}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/replay/live:
+    get:
+      operationId: watchReplay
+      summary: A WebSocket that plays the file of `dugout replay watch`. Only that command serves it
+      parameters:
+        - {name: tick, in: query, description: Where to start, schema: {type: integer, format: int64}}
+      responses:
+        "101": {$ref: "#/components/responses/WebSocket"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/drive:
+    get:
+      operationId: drive
+      summary: A WebSocket that gives bots to a game with its own physics. It takes a lobby's place
+      description: The first message holds the settings. Each message gets one answer. `dugout drive --schema` prints their JSON Schema.
+      security: *admin
+      responses:
+        "101": {description: The connection is now a WebSocket}
+        "401": {$ref: "#/components/responses/NoToken"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/access:
+    get:
+      operationId: showAccess
+      summary: Whether this request's token, or the lack of one, would be enough to change things
+      security: [{}, {token: []}]
+      responses:
+        "200":
+          description: The answer
+          content: {application/json: {schema: {$ref: "#/components/schemas/Access"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/about:
+    get:
+      operationId: showAbout
+      summary: What the server offers, and the shape of the pitch
+      responses:
+        "200":
+          description: The answer
+          content: {application/json: {schema: {$ref: "#/components/schemas/About"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /healthz:
+    get:
+      operationId: checkHealth
+      summary: Liveness. It is 503 if a lobby has been stuck in a frame for 3 s
+      responses:
+        "200": {$ref: "#/components/responses/Text"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /metrics:
+    get:
+      operationId: showMetrics
+      summary: Prometheus metrics
+      responses:
+        "200": {$ref: "#/components/responses/Text"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /openapi.yaml:
+    get:
+      operationId: showOpenAPI
+      summary: This file
+      responses:
+        "200":
+          description: The file
+          content: {application/yaml: {}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: "The server's DUGOUT_TOKEN. A server on loopback that has none asks for none."}
+
+  parameters:
+    LobbyID: {name: id, in: path, required: true, schema: {type: string}}
+    ResultID: {name: id, in: path, required: true, schema: {type: integer, format: int64, minimum: 1}}
+
+  responses:
+    Lobby:
+      description: The lobby
+      content: {application/json: {schema: {$ref: "#/components/schemas/Lobby"}}}
+    WebSocket: {description: "The connection is now a WebSocket, with the messages of docs/socket.md"}
+    Text:
+      description: Plain text
+      content: {text/plain: {schema: {type: string}}}
+    Mistake:
+      description: The request is wrong
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    NoToken:
+      description: It needs the admin token
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    NotFound:
+      description: There is no such thing, or no longer
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Conflict:
+      description: It does not fit the present state, as with an id that is taken
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Refusal:
+      description: 403, 413, 415, 429 or 503, as at the top. After the last two, try again
+      headers:
+        Retry-After: {description: Seconds, schema: {type: integer}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+
+  schemas:
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error: {type: string, description: The cause}
+
+    Spec: {type: string, description: "A brain: NAME[:key=value]…. A path is within the server's plugins folder", example: tier=A}
+    Team: {type: string, enum: [blue, orange]}
+    Score: {type: array, description: Blue's goals and orange's, minItems: 2, maxItems: 2, items: {type: integer}}
+    Join: {type: string, description: Who may take a seat, enum: [open, token, "off"]}
+    Role: {type: string, description: On whose behalf a driver has the seat, enum: [brain, pilot, stand-in, fallback]}
+    Duration:
+      description: Seconds, or text such as 5m or 5:00
+      oneOf: [{type: number, minimum: 0}, {type: string}]
+    Labels:
+      type: object
+      description: The caller's own text, with at most 1,024 bytes of keys and values. Anyone who can reach the server can read it.
+      maxProperties: 16
+      additionalProperties: {type: string}
+
+    NewLobby:
+      type: object
+      description: What is left out comes from the server's settings.
+      additionalProperties: false
+      properties:
+        id: {type: string, pattern: "^[A-Za-z0-9_-]{0,32}$", description: By default a number}
+        blue: &team {type: array, minItems: 1, maxItems: 4, items: {$ref: "#/components/schemas/Spec"}}
+        orange: *team
+        size:
+          description: The cars of a team that has one spec, such as 3 or 2v3. Without it, each spec takes one seat.
+          oneOf: [{type: integer, minimum: 1, maximum: 4}, {type: string}]
+        length: {$ref: "#/components/schemas/Duration"}
+        overtime: {type: boolean}
+        seed: {type: integer, minimum: 0, description: "Of the first match. 0 takes one from the clock"}
+        abilities: {type: array, items: {type: string}}
+        join: {$ref: "#/components/schemas/Join"}
+        casual:
+          type: object
+          description: Fills the teams that are not given with the tier that suits this player.
+          additionalProperties: false
+          properties:
+            rating: {type: number}
+            new: {type: boolean}
+            win_streak: {type: integer}
+        matches: {type: integer, minimum: 0, description: "The lobby closes after so many. 0, the default, is no limit"}
+        labels: {$ref: "#/components/schemas/Labels"}
+        seat_labels: {type: array, description: By seat, maxItems: 8, items: {$ref: "#/components/schemas/Labels"}}
+
+    Lobby:
+      type: object
+      required: [id, tick, score, phase, clock, paused, dropped_frames, seats, matches, played, labels]
+      properties:
+        id: {type: string}
+        tick: {type: integer, format: int64, description: 120 a second}
+        score: {$ref: "#/components/schemas/Score"}
+        phase: {type: string, enum: [countdown, kickoff, play, goal, ended, closed]}
+        clock: {type: number, description: Seconds}
+        overtime: {type: boolean}
+        paused: {type: boolean}
+        dropped_frames: {type: integer, format: int64}
+        join: {$ref: "#/components/schemas/Join"}
+        seats: {type: array, items: {$ref: "#/components/schemas/Seat"}}
+        matches: {type: integer, description: "How many it will play in all; 0 is no limit"}
+        played: {type: integer, description: How many it has finished}
+        labels: {$ref: "#/components/schemas/Labels"}
+
+    Seat:
+      type: object
+      required: [brain, version, loader, team, owner, decisions, late, faults, swaps, median_us, p99_us, played_share, assigned, role, reason, drivers]
+      properties:
+        brain: {type: string, description: "Who drives; under the fallback, the brain that failed"}
+        version: {type: string, description: A content hash}
+        weights: {type: string, description: The content hash of the network that a plugin plays}
+        loader: {type: string}
+        team: {$ref: "#/components/schemas/Team"}
+        owner: {type: string, enum: [brain, fallback, pilot]}
+        tier: {type: string}
+        tier_brain: {type: string, description: The brain that plays the tier}
+        decisions: {type: integer}
+        late: {type: integer}
+        faults: {type: integer}
+        swaps: {type: integer}
+        median_us: {type: number, description: The cost of a decision}
+        p99_us: {type: number}
+        played_share: {type: number, description: Of live play in which the brain's own action reached the car}
+        assigned: {type: string, description: The operator's choice}
+        stand_in: {type: string, description: The brain that drives while the seat's player is away}
+        role: {$ref: "#/components/schemas/Role"}
+        reason: {type: string, description: Why this one drives}
+        drivers: {type: array, description: In this match, items: {$ref: "#/components/schemas/Driver"}}
+
+    Driver:
+      type: object
+      required: [role, brain, version, ticks, share]
+      properties:
+        role: {$ref: "#/components/schemas/Role"}
+        brain: {type: string, description: "A spec, or a person's name"}
+        version: {type: string}
+        weights: {type: string}
+        ticks: {type: integer, description: Of live play}
+        share: {type: number, minimum: 0, maximum: 1}
+
+    NewTicket:
+      type: object
+      additionalProperties: false
+      properties:
+        seat: {type: integer, minimum: 0, maximum: 7}
+        team: {$ref: "#/components/schemas/Team"}
+        ttl: {$ref: "#/components/schemas/Duration"}
+        labels: {$ref: "#/components/schemas/Labels"}
+
+    Ticket:
+      type: object
+      required: [ticket, lobby, expires]
+      properties:
+        ticket: {type: string}
+        lobby: {type: string}
+        expires: {type: string, format: date-time}
+
+    Result:
+      type: object
+      required: [lobby, match, ended, cut_off, score, overtime, winner, seconds, seed, hash, started_at, ended_at, labels, seats, replay]
+      properties:
+        id: {type: integer, format: int64, description: "Counts from 1 with no gaps. Only a waiting result has none"}
+        lobby: {type: string}
+        match: {type: integer, description: Counts from 1 in each lobby}
+        ended: {type: string, enum: [finished, closed], description: "`closed` if the lobby was closed before the match's end"}
+        cut_off: {type: boolean, description: "The server stopped during this match, which then started again"}
+        reason: {type: string, description: Says in words why it was closed or cut off}
+        score: {$ref: "#/components/schemas/Score"}
+        overtime: {type: boolean}
+        winner: {type: string, nullable: true, enum: [blue, orange, null], description: "Null for a draw, or a match that did not finish"}
+        seconds: {type: number, description: Of live play}
+        seed: {type: integer}
+        hash: {type: string, description: "Of the last state; empty if nothing of the match was played or kept"}
+        started_at: {type: string, format: date-time}
+        ended_at: {type: string, format: date-time}
+        labels: {$ref: "#/components/schemas/Labels"}
+        seats: {type: array, items: {$ref: "#/components/schemas/ResultSeat"}}
+        replay: {type: string, nullable: true, description: "The path of the recording on this server; null if none is kept"}
+
+    ResultSeat:
+      type: object
+      required: [team, assigned, brain, drivers, goals, own_goals, assists, shots, saves, touches, demolitions, left, labels, players]
+      properties:
+        team: {$ref: "#/components/schemas/Team"}
+        assigned: {type: string, description: The operator's choice at the end}
+        brain: {type: string, description: "Whoever drove the longest; empty if there was no live play"}
+        drivers: {type: array, items: {$ref: "#/components/schemas/Driver"}}
+        goals: {type: integer}
+        own_goals: {type: integer}
+        assists: {type: integer}
+        shots: {type: integer}
+        saves: {type: integer}
+        touches: {type: integer}
+        demolitions: {type: integer}
+        left: {type: boolean, description: One of the players left}
+        labels: {$ref: "#/components/schemas/Labels"}
+        players: {type: array, description: The last 16 people who had the seat, items: {$ref: "#/components/schemas/Player"}}
+
+    Player:
+      type: object
+      required: [name, labels, left]
+      properties:
+        name: {type: string}
+        labels: {$ref: "#/components/schemas/Labels"}
+        left: {type: boolean, description: They were no longer connected at the end}
+
+    Access:
+      type: object
+      required: [write, needs_token]
+      properties:
+        write: {type: boolean}
+        needs_token: {type: boolean}
+
+    Vector: {type: array, description: "x, y and z; positions are in uu", minItems: 3, maxItems: 3, items: {type: number}}
+    About:
+      type: object
+      required: [brains, abilities, needs_token, can_open, replay, quads, pads]
+      properties:
+        brains: {type: array, items: {$ref: "#/components/schemas/Spec"}}
+        abilities: {type: array, items: {type: string}}
+        needs_token: {type: boolean}
+        can_open: {type: boolean, description: Lobbies can be opened and closed}
+        replay:
+          type: object
+          nullable: true
+          description: The ticks of the file that `dugout replay watch` shows
+          properties:
+            first: {type: integer, format: int64}
+            last: {type: integer, format: int64}
+        quads:
+          type: array
+          description: The surfaces of the pitch
+          items:
+            type: object
+            properties:
+              corners: {type: array, minItems: 4, maxItems: 4, items: {$ref: "#/components/schemas/Vector"}}
+              normal: {$ref: "#/components/schemas/Vector"}
+        pads:
+          type: array
+          items:
+            type: object
+            properties:
+              pos: {$ref: "#/components/schemas/Vector"}
+              big: {type: boolean}
