@@ -54,9 +54,9 @@ func (s *Store) ExportRoblox(model, weights, dir string, chunkChars int) (chunks
 	}
 	from.Model, from.Authors, from.Licence, from.Settings = m.Name, m.Authors, m.Licence, cmp.Or(from.Settings, opened.Info().Settings)
 	network := opened.network
-	if anchored, ok := network.(*earl.Weights); ok {
+	if fast, ok := network.(*earl.Weights); ok {
 		// The first release refuses chunks whose golden output differs from its own in any bit.
-		network, err = anchored.WithoutAnchors(from.Tensors)
+		network, err = fast.AsFirstReleased(from.Tensors)
 		if err != nil {
 			return 0, err
 		}

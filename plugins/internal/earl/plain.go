@@ -17,9 +17,9 @@ func (p *plainEmbedding) apply(entities []nn.Row, rows []float32, scratch *nn.Sc
 	}
 }
 
-// WithoutAnchors returns a slower network that rounds as the first release did,
-// to the bit. It takes the tensors from which w was loaded.
-func (w *Weights) WithoutAnchors(tensors checkpoint.Tensors) (*Weights, error) {
+// AsFirstReleased returns a slower network, with no anchors or screens, that rounds
+// as the first release did, to the bit. It takes the tensors from which w was loaded.
+func (w *Weights) AsFirstReleased(tensors checkpoint.Tensors) (*Weights, error) {
 	r, plain := reader{tensors: tensors}, *w
 	plain.plain = &plainEmbedding{
 		r.layer("net.earl.key_value_preprocess.0", width, RowSize).dense(nn.ReLU),
