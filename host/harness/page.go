@@ -5,6 +5,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/dugout-bots/dugout/runtime/game"
 )
 
 type page struct {
@@ -12,6 +14,13 @@ type page struct {
 	Certificate
 	Maps      []mapView
 	Timelines []timelineView
+	Failures  []failureView
+}
+
+// failureView is a failed measure whose worst moment has a recording.
+type failureView struct {
+	Verdict
+	Recording string
 }
 
 type mapView struct {
@@ -25,9 +34,10 @@ type cellView struct {
 }
 
 type timelineView struct {
-	Seed    uint64
-	Minutes float64
-	Charts  []chart
+	Seed      uint64
+	Minutes   float64
+	Recording string
+	Charts    []chart
 }
 
 // WritePage writes a self-contained HTML page of the verdicts, heat maps and timelines.
@@ -38,6 +48,11 @@ func WritePage(out io.Writer, title string, runs []*Tally, limits Limits) error 
 	}
 	for _, run := range runs {
 		p.Timelines = append(p.Timelines, timeline(run, limits))
+		for _, v := range p.Measures {
+			if !v.Pass && v.Seed == run.Seed && run.Recording != "" {
+				p.Failures = append(p.Failures, failureView{v, run.Recording})
+			}
+		}
 	}
 	return render(out, "page.html", p)
 }
@@ -59,8 +74,12 @@ func heatCells(runs []*Tally, layer int) (cells []cellView) {
 	return cells
 }
 
+// binStart returns the seconds of live play before a bin.
+func binStart(index int) float64 { return float64(index*binTicks) / game.TickHz }
+
 func timeline(run *Tally, limits Limits) timelineView {
-	view := timelineView{Seed: run.Seed, Minutes: run.Minutes()}
+	view := timelineView{Seed: run.Seed, Minutes: run.Minutes(), Recording: run.Recording}
+	along := clockAxis(float64(max(run.liveTicks, 1)) / game.TickHz)
 	var goals []mark
 	for _, g := range run.goals {
 		goals = append(goals, mark{chartWidth * float64(g.liveTick) / float64(run.liveTicks), g.team.String()})
@@ -73,14 +92,14 @@ func timeline(run *Tally, limits Limits) timelineView {
 		for i := range run.bins {
 			quality := run.bins[i].quality()
 			value := m.of(&quality)
-			curve.X, curve.Y = append(curve.X, float64(i), float64(i+1)), append(curve.Y, value, value)
+			curve.X, curve.Y = append(curve.X, binStart(i), min(binStart(i+1), along.end)), append(curve.Y, value, value)
 		}
 		rules := []float64{m.high}
 		if m.low > 0 {
 			rules = append(rules, m.low)
 		}
-		c := newChart(curve, float64(len(run.bins)), rules...)
-		c.Marks = goals
+		c := newChart(curve, along, rules...)
+		c.Marks, c.Note = goals, "; limit "+Verdict{Min: m.low, Limit: m.high}.Range()
 		view.Charts = append(view.Charts, c)
 	}
 	return view

@@ -8,6 +8,8 @@ import (
 // Tally is what a Meter has counted.
 type Tally struct {
 	Seed uint64
+	// Recording, if set, is the match's replay file as a shell's argument. WritePage names it.
+	Recording string
 
 	liveTicks                       int64
 	touches, demolitions, abilities int

@@ -76,6 +76,16 @@ func (v Verdict) Range() string {
 	return fmt.Sprintf("≤ %g", v.Limit)
 }
 
+// Figure writes the value with four digits, or with more if fewer would put it on the wrong side of a limit.
+func (v Verdict) Figure() string {
+	within := func(x float64) bool { return x >= v.Min && x <= v.Limit }
+	digits := 4
+	for digits < exactDigits && within(rounded(v.Value, digits)) != within(v.Value) {
+		digits++
+	}
+	return figure(v.Value, digits)
+}
+
 // Certificate is the judgement of some runs.
 type Certificate struct {
 	Pass     bool      `json:"pass"`

@@ -56,7 +56,7 @@ func (c *certification) run(cmd *cobra.Command, args []string) error {
 	if err := checkWritable(c.page); err != nil {
 		return fmt.Errorf("--report: %w", err)
 	}
-	keep := false
+	keep, chosenRecord := false, c.options.Record != ""
 	if c.options.Record == "" {
 		if dir, err := os.MkdirTemp("", "dugout-certify-"); err == nil {
 			c.options.Record = filepath.Join(dir, "match.dugout")
@@ -74,6 +74,11 @@ func (c *certification) run(cmd *cobra.Command, args []string) error {
 		return playErr
 	}
 	certificate := harness.Judge(runs, c.settings.Limits)
+	if c.options.Record != "" && (chosenRecord || !certificate.Pass) { // otherwise they are about to be removed
+		for i, run := range runs {
+			run.Recording = quoteArgument(replay.Numbered(c.options.Record, i+1))
+		}
+	}
 	err := errors.Join(c.print(cmd.OutOrStdout(), certificate, report), c.writePage(runs), playErr)
 	if certificate.Pass {
 		return err
@@ -84,8 +89,7 @@ func (c *certification) run(cmd *cobra.Command, args []string) error {
 	keep = true
 	for _, v := range certificate.Measures {
 		if !v.Pass && c.options.Record != "" {
-			fmt.Fprintf(cmd.ErrOrStderr(), "To see the worst of %s: dugout replay watch %s --tick %d\n",
-				v.Measure, quoteArgument(replay.Numbered(c.options.Record, int(v.Seed-c.settings.Seed)+1)), v.Tick)
+			fmt.Fprintf(cmd.ErrOrStderr(), "To see the worst of %s: dugout replay watch %s --tick %d\n", v.Measure, runs[v.Seed-c.settings.Seed].Recording, v.Tick)
 		}
 	}
 	return failed(errors.New("the configuration failed certification"))
@@ -145,7 +149,7 @@ func (c *certification) print(to io.Writer, certificate harness.Certificate, rep
 		if v.Tick > 0 {
 			moment = fmt.Sprintf("seed %d, tick %d", v.Seed, v.Tick)
 		}
-		fmt.Fprintf(out, "%s\t%.4g\t%s\t%s\t%s\n", v.Measure, v.Value, v.Range(), words[v.Pass], moment)
+		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", v.Measure, v.Figure(), v.Range(), words[v.Pass], moment)
 	}
 	fmt.Fprintf(out, "\n%s: %d matches, %.1f minutes, %d kickoffs\n", words[certificate.Pass], len(report.Matches), report.Minutes, len(report.Kickoffs))
 	return failed(out.Flush())
