@@ -161,6 +161,6 @@ func (v *live) sendCompact(to *socket, now *snapshot, sent *sentSoFar) {
 	}
 	if now.Result != nil && now.Result != sent.result {
 		sent.result = now.Result
-		send(to, resultMessage{"result", publicResult(*now.Result)})
+		send(to, newResultMessage(*now.Result))
 	}
 }

@@ -141,17 +141,9 @@ type resultMessage struct {
 	Result journal.Result `json:"result"`
 }
 
-// publicResult leaves out what the operator has attached to a result, since a viewer needs no token.
-func publicResult(result journal.Result) journal.Result {
-	result.Labels, result.Recording, result.Seats = nil, "", slices.Clone(result.Seats)
-	for i := range result.Seats {
-		seat := &result.Seats[i]
-		seat.Labels, seat.Players = nil, slices.Clone(seat.Players)
-		for n := range seat.Players {
-			seat.Players[n].Labels = nil
-		}
-	}
-	return result
+func newResultMessage(result journal.Result) resultMessage {
+	result.Recording = "" // the store's own name for it
+	return resultMessage{"result", result}
 }
 
 type playbackMessage struct {

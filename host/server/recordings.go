@@ -64,6 +64,45 @@ type recordings struct {
 	own *recording // Options.Replay
 	// turn lets one request at a time play a recording again, so that visitors cannot take more than a core from the lobbies.
 	turn chan struct{}
+
+	mu     sync.Mutex
+	recent []*recording // of results, the last read first
+}
+
+// keptRecordings is how many stay in memory when nobody watches them, since a page makes several requests about one.
+const keptRecordings = 8
+
+// resultRecording returns that of the result whose id is in the path.
+func (s *Server) resultRecording(r *http.Request) (*recording, error) {
+	file, err := s.recordingOf(r) // even if it is in memory, so that one that is no longer kept is refused
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	all, name := &s.recordings, "result-"+r.PathValue("id")+".dugout"
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if i := slices.IndexFunc(all.recent, func(kept *recording) bool { return kept.info.Name == name }); i >= 0 {
+		return all.recent[i], nil
+	}
+	recorded, err := replay.Read(file)
+	if err != nil {
+		return nil, refusal{http.StatusConflict, err}
+	}
+	opened := newRecording(recorded, name)
+	all.recent = slices.Insert(all.recent[:min(len(all.recent), keptRecordings-1)], 0, opened)
+	return opened, nil
+}
+
+// ofResult gives a handler the recording of a result.
+func (s *Server) ofResult(next recordingHandler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		shown, err := s.resultRecording(r)
+		if err != nil {
+			return refuseSocket(w, r, "no_replay", err)
+		}
+		return next(w, r, shown)
+	}
 }
 
 type recordingHandler func(http.ResponseWriter, *http.Request, *recording) error
@@ -73,6 +112,9 @@ func (s *Server) routeViewers(mux *http.ServeMux) {
 	s.recordings.turn = make(chan struct{}, 1)
 	if s.options.Replay == nil {
 		mux.Handle("GET /v1/lobbies/{id}/live", handler(s.watchLobby))
+		mux.Handle("GET /v1/results/{id}/replay/live", s.ofResult(s.watchReplay))
+		mux.Handle("GET /v1/results/{id}/replay/events", s.ofResult(s.listEvents))
+		mux.Handle("GET /v1/results/{id}/replay/state", s.ofResult(s.showState))
 		return
 	}
 	s.recordings.own = newRecording(s.options.Replay, cmp.Or(s.options.ReplayName, replayID))

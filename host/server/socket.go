@@ -82,7 +82,7 @@ func acceptSocket(w http.ResponseWriter, r *http.Request) (*websocket.Conn, erro
 
 // refuseSocket gives its reason in a message if the client can take one, since a browser hides a failed upgrade's answer.
 func refuseSocket(w http.ResponseWriter, r *http.Request, reason string, cause error) error {
-	if compact, _ := wantsCompact(r); !compact {
+	if compact, _ := wantsCompact(r); !compact || r.Header.Get("Upgrade") == "" {
 		return cause
 	}
 	conn, err := acceptSocket(w, r)
