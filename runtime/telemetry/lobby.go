@@ -1,6 +1,7 @@
 package telemetry
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"github.com/dugout-bots/dugout/runtime/seats"
@@ -21,6 +22,8 @@ type frame struct {
 	took  time.Duration
 	marks []time.Duration // from start
 	notes []seats.Note
+
+	forFile, forExport bool
 }
 
 func (f *frame) overran() bool { return f.late+f.took > frameBudget }
@@ -46,7 +49,7 @@ func (t *Telemetry) Lobby(id string) *Lobby {
 		return nil
 	}
 	// Lobbies start their counts apart, so that their samples do not coincide.
-	return &Lobby{owner: t, current: frame{lobby: id}, traced: len(t.sinks) > 0, count: int(t.metrics.lobbies.Add(1) - 1)}
+	return &Lobby{owner: t, current: frame{lobby: id}, traced: t.traces(), count: int(t.metrics.lobbies.Add(1) - 1)}
 }
 
 // Close takes the lobby out of the count of lobbies.
@@ -100,10 +103,22 @@ func (l *Lobby) EndFrame() {
 	f.took = time.Since(f.start)
 	t.metrics.countFrame(f)
 	l.count++
-	if l.traced && (l.notable || f.overran() || l.count%t.options.SampleEvery == 0) {
-		t.keep(f, l.notable)
+	if l.traced {
+		t.sample(f, l.notable, l.count)
 	}
 	f.notes, l.notable = f.notes[:0], false
+}
+
+// sample keeps the count-th frame of a lobby, if the file or the exporters want it.
+func (t *Telemetry) sample(f *frame, notable bool, count int) {
+	wanted := notable || f.overran() || count%t.options.SampleEvery == 0
+	f.forFile, f.forExport = wanted && t.file != nil, wanted && t.spans != nil
+	if t.sampler.chosen && t.spans != nil {
+		f.forExport = rand.Float64() < t.sampler.share
+	}
+	if f.forFile || f.forExport {
+		t.keep(f, notable)
+	}
 }
 
 // keep queues a copy of the frame. Half the queue is kept for notable ones.

@@ -13,8 +13,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.opentelemetry.io/otel/attribute"
-	"go.opentelemetry.io/otel/exporters/otlp/otlpmetric/otlpmetricgrpc"
-	"go.opentelemetry.io/otel/exporters/otlp/otlpmetric/otlpmetrichttp"
 	promexporter "go.opentelemetry.io/otel/exporters/prometheus"
 	"go.opentelemetry.io/otel/sdk/instrumentation"
 	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
@@ -56,7 +54,7 @@ type metrics struct {
 	readings map[string]func(*metrics) metricdata.Metrics // by name
 }
 
-func newMetrics(ctx context.Context, service *resource.Resource, settings *Options) (*metrics, error) {
+func newMetrics(service *resource.Resource, settings *Options, readers func(sdkmetric.Producer) []sdkmetric.Reader) (*metrics, error) {
 	m := &metrics{began: time.Now(), logQueue: settings.LogQueue, series: map[seriesKey]*brainSeries{}, readings: map[string]func(*metrics) metricdata.Metrics{}}
 	options := []sdkmetric.Option{sdkmetric.WithResource(service)}
 	if settings.Prometheus {
@@ -68,18 +66,8 @@ func newMetrics(ctx context.Context, service *resource.Resource, settings *Optio
 		}
 		options, m.handler = append(options, sdkmetric.WithReader(reader)), promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 	}
-	if exports("METRICS") {
-		var exporter sdkmetric.Exporter
-		var err error
-		if otlpSetting("METRICS", "PROTOCOL") == "grpc" {
-			exporter, err = otlpmetricgrpc.New(ctx)
-		} else {
-			exporter, err = otlpmetrichttp.New(ctx)
-		}
-		if err != nil {
-			return nil, err
-		}
-		options = append(options, sdkmetric.WithReader(sdkmetric.NewPeriodicReader(exporter, sdkmetric.WithProducer(m))))
+	for _, reader := range readers(m) {
+		options = append(options, sdkmetric.WithReader(reader))
 	}
 	m.provider = sdkmetric.NewMeterProvider(options...)
 	return m, nil

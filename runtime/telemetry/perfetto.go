@@ -1,26 +1,37 @@
 package telemetry
 
 import (
-	"bufio"
-	"context"
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"time"
 )
 
-// maxTraceBytes is about the most that Perfetto opens in a browser.
-const maxTraceBytes = 512 << 20
+const (
+	// maxTraceBytes is about the most that Perfetto opens in a browser.
+	maxTraceBytes   = 512 << 20
+	maxPendingBytes = 1 << 20
+	traceStart      = `{"traceEvents":[`
+	traceEnd        = "\n]}\n"
+)
 
 // fileSink writes Chrome's trace-event JSON: a process for each lobby, and a thread for its frames and for each seat.
+// Each write ends the JSON, and the next goes over that ending, so the file is whole while the program runs and after it is killed.
 type fileSink struct {
-	file    *os.File
-	out     *bufio.Writer
-	written int
-	origin  time.Time
-	pids    map[string]int
-	named   map[[2]int]bool
+	file     *os.File
+	seekable bool // a pipe is not, and gets the ending last
+	log      *slog.Logger
+	pending  bytes.Buffer
+	written  int64 // without the ending
+	events   int
+	stopped  error // why it takes no more frames
+	origin   time.Time
+	pids     map[string]int
+	named    map[[2]int]bool
 }
 
 type traceEvent struct {
@@ -33,18 +44,20 @@ type traceEvent struct {
 	Args     map[string]string `json:"args,omitempty"`
 }
 
-func newFileSink(path string) (*fileSink, error) {
+func newFileSink(path string, log *slog.Logger) (*fileSink, error) {
 	file, err := os.Create(path)
 	if err != nil {
 		return nil, err
 	}
-	s := &fileSink{file: file, out: bufio.NewWriter(file), origin: time.Now(), pids: map[string]int{}, named: map[[2]int]bool{}}
-	fmt.Fprint(s.out, `{"traceEvents":[`)
+	info, err := file.Stat()
+	s := &fileSink{file: file, seekable: err == nil && info.Mode().IsRegular(), log: log, origin: time.Now(), pids: map[string]int{}, named: map[[2]int]bool{}}
+	fmt.Fprint(&s.pending, traceStart)
+	s.flush()
 	return s, nil
 }
 
 func (s *fileSink) write(f *frame) {
-	if s.written > maxTraceBytes {
+	if s.stopped != nil {
 		return
 	}
 	if s.pids[f.lobby] == 0 {
@@ -52,6 +65,9 @@ func (s *fileSink) write(f *frame) {
 		s.event(traceEvent{Name: "process_name", Phase: "M", Process: s.pids[f.lobby], Args: map[string]string{"name": "lobby " + f.lobby}})
 	}
 	s.span(s.pids[f.lobby], f.tree(), true)
+	if s.pending.Len() > maxPendingBytes {
+		s.flush()
+	}
 }
 
 func (s *fileSink) span(pid int, node span, withArgs bool) {
@@ -84,18 +100,47 @@ func (s *fileSink) span(pid int, node span, withArgs bool) {
 
 func (s *fileSink) event(e traceEvent) {
 	line, _ := json.Marshal(e) // it holds only strings and finite numbers
-	if s.written > 0 {
-		fmt.Fprint(s.out, ",")
+	if s.events > 0 {
+		fmt.Fprint(&s.pending, ",")
 	}
-	fmt.Fprintf(s.out, "\n%s", line)
-	s.written += len(line)
+	fmt.Fprintf(&s.pending, "\n%s", line)
+	s.events++
 }
 
-func (s *fileSink) close(context.Context) error {
-	fmt.Fprint(s.out, "\n]}\n")
-	err := errors.Join(s.out.Flush(), s.file.Close())
-	if err == nil && s.written > maxTraceBytes {
-		err = fmt.Errorf("%s stops at its limit of %d MiB: keep fewer frames", s.file.Name(), maxTraceBytes>>20)
+func (s *fileSink) flush() {
+	if s.stopped != nil || s.pending.Len() == 0 {
+		return
+	}
+	defer s.pending.Reset()
+	s.stopped = s.writePending()
+	if s.stopped == nil && s.written > maxTraceBytes {
+		s.stopped = fmt.Errorf("%s stops at its limit of %d MiB: keep fewer frames", s.file.Name(), maxTraceBytes>>20)
+	}
+	if s.stopped != nil {
+		s.log.Warn("the trace file takes no more frames", "cause", s.stopped)
+	}
+}
+
+func (s *fileSink) writePending() (err error) {
+	size := int64(s.pending.Len())
+	if s.seekable {
+		_, err = s.file.WriteAt(append(s.pending.Bytes(), traceEnd...), s.written)
+	} else {
+		_, err = s.file.Write(s.pending.Bytes())
+	}
+	if err == nil {
+		s.written += size
+	} else if s.seekable { // as on a full disk: keep what was whole
+		_, _ = s.file.WriteAt([]byte(traceEnd), s.written)
+		_ = s.file.Truncate(s.written + int64(len(traceEnd)))
 	}
 	return err
+}
+
+func (s *fileSink) close() (err error) {
+	s.flush()
+	if !s.seekable {
+		_, err = s.file.WriteString(traceEnd)
+	}
+	return errors.Join(cmp.Or(s.stopped, err), s.file.Close())
 }

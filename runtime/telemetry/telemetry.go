@@ -8,7 +8,6 @@
 package telemetry
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,11 +15,11 @@ import (
 	"net/http"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
+	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
 	"go.opentelemetry.io/otel/sdk/resource"
 	"golang.org/x/time/rate"
 
@@ -32,14 +31,18 @@ const (
 	// defaultSampleEvery is prime, so that samples fall on every phase of a brain's cadence.
 	defaultSampleEvery = 601
 	queueFrames        = 512
-	shutdownTime       = 500 * time.Millisecond
+	// flushDelay is the longest that a kept frame waits to reach the trace file.
+	flushDelay = time.Second
 )
+
+// shutdownTime is how long Close waits for a collector. Tests raise it.
+var shutdownTime = 500 * time.Millisecond
 
 // Options says what to report, besides what the OTEL_* variables ask for.
 type Options struct {
 	TraceFile string
 	// SampleEvery keeps one ordinary frame in this many. With 0 it comes from
-	// OTEL_TRACES_SAMPLER_ARG, or is 601.
+	// OTEL_TRACES_SAMPLER_ARG, or is 601. OTEL_TRACES_SAMPLER overrides it for exported spans.
 	SampleEvery int
 	// Headless lets the loop wait for the file's writer rather than drop frames.
 	Headless bool
@@ -53,17 +56,13 @@ type Options struct {
 // Telemetry is shared by all the lobbies of a process. A nil one reports nothing.
 type Telemetry struct {
 	options Options
+	sampler sampler
 	metrics *metrics
-	sinks   []sink
+	spans   *spanSink // these two may be nil
+	file    *fileSink
 
 	kept, free chan *frame
 	stop, done chan struct{}
-}
-
-// sink receives kept frames, one at a time.
-type sink interface {
-	write(*frame)
-	close(context.Context) error
 }
 
 // New returns nil if there is nowhere to report to.
@@ -73,83 +72,74 @@ func New(ctx context.Context, options Options) (*Telemetry, error) {
 	}
 	if options.SampleEvery <= 0 {
 		options.SampleEvery = defaultSampleEvery
-		if share, err := strconv.ParseFloat(os.Getenv("OTEL_TRACES_SAMPLER_ARG"), 64); err == nil && share >= 0 {
+		if share, err := strconv.ParseFloat(os.Getenv(samplerArgVariable), 64); err == nil && share >= 0 {
 			options.SampleEvery = max(int(1/max(share, 1e-9)+0.5), 1)
 		}
 	}
-	if options.TraceFile == "" && !options.Prometheus && !exports("TRACES") && !exports("METRICS") {
+	autoexporting.Lock()
+	defer autoexporting.Unlock()
+	env := readEnvironment(options.Log)
+	forSpans, forMetrics := env.exporters(tracesSignal), env.exporters(metricsSignal)
+	if options.TraceFile == "" && !options.Prometheus && len(forSpans)+len(forMetrics) == 0 {
 		return nil, nil
 	}
 	complaints := rate.Sometimes{Interval: time.Minute}
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) {
 		complaints.Do(func() { options.Log.Warn("telemetry was not exported", "cause", err) })
 	}))
-	// A malformed OTEL_RESOURCE_ATTRIBUTES still leaves a usable resource.
-	service, _ := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", "dugout")), resource.WithFromEnv())
+	service, err := resource.New(ctx, resource.WithService(), resource.WithAttributes(attribute.String("service.name", "dugout")), resource.WithTelemetrySDK(), resource.WithFromEnv())
+	if err != nil { // the rest of the resource is still of use
+		options.Log.Warn("part of OTEL_RESOURCE_ATTRIBUTES is ignored", "cause", err)
+	}
 
 	t := &Telemetry{
-		options: options, stop: make(chan struct{}), done: make(chan struct{}),
+		options: options, sampler: env.sampler(), stop: make(chan struct{}), done: make(chan struct{}),
 		kept: make(chan *frame, queueFrames), free: make(chan *frame, queueFrames),
 	}
-	var err error
-	t.metrics, err = newMetrics(ctx, service, &options)
+	t.metrics, err = newMetrics(service, &options, func(p sdkmetric.Producer) []sdkmetric.Reader { return env.metricReaders(ctx, forMetrics, p) })
 	if err != nil {
 		return nil, err
 	}
-	go t.drain()
-	if err := t.addSinks(ctx, service); err != nil {
-		return nil, errors.Join(err, t.Close())
-	}
-	return t, nil
-}
-
-func (t *Telemetry) addSinks(ctx context.Context, service *resource.Resource) error {
-	if exports("TRACES") {
-		spans, err := newSpanSink(ctx, service)
+	if options.TraceFile != "" {
+		t.file, err = newFileSink(options.TraceFile, options.Log)
 		if err != nil {
-			return err
+			go t.drain()
+			return nil, errors.Join(fmt.Errorf("the trace file: %w", err), t.Close())
 		}
-		t.sinks = append(t.sinks, spans)
 	}
-	if t.options.TraceFile != "" {
-		file, err := newFileSink(t.options.TraceFile)
-		if err != nil {
-			return fmt.Errorf("the trace file: %w", err)
-		}
-		t.sinks = append(t.sinks, file)
+	if exporters := env.spanExporters(ctx, forSpans); exporters != nil {
+		t.spans = newSpanSink(service, exporters)
 	}
-	if len(t.sinks) > 0 {
+	if t.traces() {
 		for range queueFrames {
 			t.free <- new(frame)
 		}
 	}
-	return nil
+	go t.drain()
+	return t, nil
 }
 
-// exports reports whether the environment asks for OTLP for "TRACES" or "METRICS".
-func exports(signal string) bool {
-	if strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true") {
-		return false
-	}
-	if exporter := os.Getenv("OTEL_" + signal + "_EXPORTER"); exporter != "" {
-		return strings.Contains(exporter, "otlp")
-	}
-	return otlpSetting(signal, "ENDPOINT") != ""
-}
-
-func otlpSetting(signal, name string) string {
-	return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_"+signal+"_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
-}
+func (t *Telemetry) traces() bool { return t.spans != nil || t.file != nil }
 
 func (t *Telemetry) drain() {
 	defer close(t.done)
+	var flush <-chan time.Time
 	for {
 		select {
 		case f := <-t.kept:
-			for _, s := range t.sinks {
-				s.write(f)
+			if f.forExport {
+				t.spans.write(f)
+			}
+			if f.forFile {
+				t.file.write(f)
+			}
+			if f.forFile && flush == nil {
+				flush = time.After(flushDelay)
 			}
 			t.free <- f
+		case <-flush:
+			t.file.flush()
+			flush = nil
 		case <-t.stop:
 			if len(t.kept) == 0 {
 				return
@@ -178,8 +168,11 @@ func (t *Telemetry) Close() (err error) {
 	defer cancel()
 	flushed := make(chan error, 1)
 	go func() { flushed <- t.metrics.provider.Shutdown(ctx) }()
-	for _, s := range t.sinks {
-		err = errors.Join(err, s.close(ctx))
+	if t.spans != nil {
+		t.spans.close(ctx)
+	}
+	if t.file != nil {
+		err = t.file.close()
 	}
 	if cause := <-flushed; cause != nil {
 		otel.Handle(cause)

@@ -49,6 +49,7 @@ func play(t *testing.T, options telemetry.Options) {
 }
 
 func TestOTLP(t *testing.T) {
+	telemetry.AwaitCollectors(t)
 	var mu sync.Mutex
 	var spans []*tracepb.Span
 	collector := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
