@@ -4,6 +4,8 @@ metadata:
   name: dugout
 spec:
   replicas: 2
+  priorities: # a scale-down takes the servers with the most room first
+    - {type: Counter, key: lobbies, order: Descending}
   template:
     spec:
       ports:

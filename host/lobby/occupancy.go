@@ -1,17 +1,7 @@
 package lobby
 
-import "errors"
-
-var errShuttingDown = errors.New("the server is shutting down")
-
-// Readiness returns an error if the hub should be sent no more lobbies or players: it is
-// unhealthy, or shutting down. A full one is ready, because its own lobbies must still be reached.
-func (h *Hub) Readiness() error {
-	if h.draining.Load() {
-		return errShuttingDown
-	}
-	return h.Health()
-}
+// Draining reports whether Drain has been called.
+func (h *Hub) Draining() bool { return h.draining.Load() }
 
 // Occupancy returns how many of the hub's places are taken: by lobbies, by those that are opening, and by Admit.
 func (h *Hub) Occupancy() int {

@@ -112,6 +112,7 @@ func (s *service) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	defer func() { err = cmp.Or(err, failed(tracing.Close())) }()
+	state.Measure(tracing)
 	options := lobby.Options{Catalog: s.brains, MaxLobbies: s.settings.MaxLobbies, Telemetry: tracing, Log: s.log}
 	if s.settings.Record != "" {
 		options.Recordings = &replay.Shelf{Path: s.settings.Record, Drawings: s.settings.RecordDrawings}
@@ -141,13 +142,15 @@ func (s *service) serveUntil(ctx context.Context, sidecar *agones.Sidecar) {
 	alive, end := context.WithCancel(context.Background())
 	defer end()
 	if sidecar != nil {
-		reporting.Go(func() {
-			sidecar.Report(alive, func() (int, int) { return len(s.hub.Lobbies()), s.settings.MaxLobbies })
-		})
+		reporting.Go(func() { sidecar.Report(alive, s.condition) })
 	}
 	<-ctx.Done()
 	s.log.Info("draining", "limit", s.settings.Drain.Time())
 	s.hub.Drain(s.settings.Drain.Time())
+}
+
+func (s *service) condition() agones.Condition {
+	return agones.Condition{Lobbies: s.hub.Occupancy(), MaxLobbies: s.settings.MaxLobbies, Healthy: s.hub.Health() == nil, Draining: s.hub.Draining()}
 }
 
 func checkFolder(dir string) error {

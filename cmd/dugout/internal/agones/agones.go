@@ -3,6 +3,7 @@ package agones
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -16,10 +17,20 @@ import (
 const (
 	portVariable = "AGONES_SDK_HTTP_PORT"
 	counterPath  = "/v1beta1/counters/lobbies"
-	// interval is well within the five seconds that Agones allows between health pings.
-	interval       = time.Second
+	// reportInterval is well within the five seconds that Agones allows between health pings.
+	reportInterval = time.Second
+	// lookInterval is short because Agones may delete a Ready server at any moment, whatever its counters say.
+	lookInterval = 20 * time.Millisecond
+	// emptyFor is how long a server stays Allocated after its last lobby, so that the last result can be fetched.
+	emptyFor       = 2 * time.Second
 	requestTimeout = 2 * time.Second
 )
+
+// Condition is how the server is doing at one moment.
+type Condition struct {
+	Lobbies, MaxLobbies int
+	Healthy, Draining   bool
+}
 
 // Sidecar is the one in this pod.
 type Sidecar struct {
@@ -27,8 +38,12 @@ type Sidecar struct {
 	client http.Client
 	log    *slog.Logger
 
-	ready, failing bool
-	counted        string // the last counter that it took
+	// What it has taken so far.
+	ready, allocated bool
+	counted          string
+
+	busyAt  time.Time // when the server last had a lobby
+	failing bool
 }
 
 // Find returns nil if the environment names no sidecar.
@@ -43,47 +58,78 @@ func Find(log *slog.Logger) (*Sidecar, error) {
 	return &Sidecar{url: "http://localhost:" + port, client: http.Client{Timeout: requestTimeout, Transport: &http.Transport{}}, log: log}, nil
 }
 
-// Report says that the server is ready, keeps up its health and its count of
-// lobbies until ctx ends, and then says that it has shut down. It outlasts a sidecar that starts late.
-func (s *Sidecar) Report(ctx context.Context, lobbies func() (count, capacity int)) {
+// Report keeps up the server's state, health and count of lobbies until ctx ends, and
+// then says that it has shut down. It outlasts a sidecar that starts late.
+func (s *Sidecar) Report(ctx context.Context, look func() Condition) {
 	defer s.client.CloseIdleConnections()
-	ticker := time.NewTicker(interval)
+	ticker := time.NewTicker(lookInterval)
 	defer ticker.Stop()
-	for {
-		err := s.beat(ctx, lobbies)
-		if err != nil && !s.failing && ctx.Err() == nil {
-			s.log.Warn("the Agones sidecar did not take a report; trying again", "cause", err)
+	var reported Condition
+	var reportedAt time.Time
+	for ctx.Err() == nil {
+		now := look()
+		if now.Lobbies > 0 {
+			s.busyAt = time.Now()
 		}
-		s.failing = err != nil
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-			if err := s.send(context.WithoutCancel(ctx), http.MethodPost, "/shutdown", "{}"); err != nil {
-				s.log.Warn("the Agones sidecar was not told of the shutdown", "cause", err)
-			}
-			return
+		if firstLobby := now.Lobbies > 0 && reported.Lobbies == 0; firstLobby || time.Since(reportedAt) >= reportInterval {
+			reported, reportedAt = now, time.Now()
+			s.report(ctx, now)
 		}
+		<-ticker.C
+	}
+	if err := s.send(context.WithoutCancel(ctx), http.MethodPost, "/shutdown", "{}"); err != nil {
+		s.log.Warn("the Agones sidecar was not told of the shutdown", "cause", err)
 	}
 }
 
-func (s *Sidecar) beat(ctx context.Context, lobbies func() (count, capacity int)) error {
-	if !s.ready {
-		if err := s.send(ctx, http.MethodPost, "/ready", "{}"); err != nil {
+// report sends each part even if another is refused, as the counter is by a Fleet that has none.
+func (s *Sidecar) report(ctx context.Context, now Condition) {
+	err := s.reportState(ctx, now)
+	if now.Healthy {
+		err = errors.Join(err, s.send(ctx, http.MethodPost, "/health", "{}"))
+	}
+	err = errors.Join(err, s.reportCount(ctx, now))
+	if err != nil && !s.failing && ctx.Err() == nil {
+		s.log.Warn("the Agones sidecar did not take a report; trying again", "cause", err)
+	}
+	s.failing = err != nil
+}
+
+// reportState has the server Allocated while it has lobbies, which alone keeps it from a scale-down.
+// It never says Ready twice in a row: that would undo an allocation by a matchmaker whose lobby is on its way.
+func (s *Sidecar) reportState(ctx context.Context, now Condition) error {
+	emptied := s.allocated && now.Lobbies == 0 && time.Since(s.busyAt) >= emptyFor && !now.Draining
+	if !s.ready || emptied {
+		s.allocated = false // even a request that fails may have been taken
+		err := s.send(ctx, http.MethodPost, "/ready", "{}")
+		s.ready = err == nil
+		if err != nil {
 			return err
 		}
-		s.ready = true
 	}
-	if err := s.send(ctx, http.MethodPost, "/health", "{}"); err != nil {
-		return err
+	if now.Lobbies == 0 || s.allocated {
+		return nil
 	}
-	count, capacity := lobbies()
-	if counter := fmt.Sprintf(`{"count": "%d", "capacity": "%d"}`, count, capacity); counter != s.counted {
-		if err := s.send(ctx, http.MethodPatch, counterPath, counter); err != nil {
-			return err
-		}
+	err := s.send(ctx, http.MethodPost, "/allocate", "{}")
+	s.allocated = err == nil
+	return err
+}
+
+// reportCount leaves a draining server no room, so that no allocation picks it. Agones refuses a count above the capacity.
+func (s *Sidecar) reportCount(ctx context.Context, now Condition) error {
+	capacity := max(now.MaxLobbies, now.Lobbies)
+	if now.Draining {
+		capacity = now.Lobbies
+	}
+	counter := fmt.Sprintf(`{"count": "%d", "capacity": "%d"}`, now.Lobbies, capacity)
+	if counter == s.counted {
+		return nil
+	}
+	err := s.send(ctx, http.MethodPatch, counterPath, counter)
+	if err == nil {
 		s.counted = counter
 	}
-	return nil
+	return err
 }
 
 func (s *Sidecar) send(ctx context.Context, method, path, body string) error {
