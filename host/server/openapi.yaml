@@ -169,6 +169,98 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/Refusal"}
 
+  /v1/rollouts:
+    get:
+      operationId: listRollouts
+      summary: The rollouts, oldest first
+      responses:
+        "200":
+          description: The rollouts
+          content: {application/json: {schema: {type: array, maxItems: 64, items: {$ref: "#/components/schemas/Rollout"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    post:
+      operationId: startRollout
+      summary: Give a new version of a brain to a share of the lobbies that ask for it
+      security: *admin
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewRollout"}}}
+      responses:
+        "201":
+          description: Both versions are tried and kept, and the lobbies have begun to move
+          headers:
+            Location: {required: true, schema: {type: string}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Rollout"}}}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/rollouts/{id}:
+    parameters: [{$ref: "#/components/parameters/RolloutID"}]
+    get:
+      operationId: showRollout
+      summary: One rollout, with both versions side by side
+      responses:
+        "200": {$ref: "#/components/responses/Rollout"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: forgetRollout
+      summary: Remove a rollout that has ended, so that its brain plays as named again
+      security: *admin
+      responses:
+        "204": {description: "It is gone, and so are its copies"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/rollouts/{id}/share:
+    parameters: [{$ref: "#/components/parameters/RolloutID"}]
+    put:
+      operationId: setRolloutShare
+      summary: Change the share of a running rollout
+      security: *admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [share], additionalProperties: false, properties: {share: {$ref: "#/components/schemas/Fraction"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Rollout"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/rollouts/{id}/promote:
+    parameters: [{$ref: "#/components/parameters/RolloutID"}]
+    post:
+      operationId: promoteRollout
+      summary: Give every lobby the new version
+      security: *admin
+      responses:
+        "200": {$ref: "#/components/responses/Rollout"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/rollouts/{id}/abort:
+    parameters: [{$ref: "#/components/parameters/RolloutID"}]
+    post:
+      operationId: abortRollout
+      summary: Give every lobby the old version, even after a promotion
+      security: *admin
+      responses:
+        "200": {$ref: "#/components/responses/Rollout"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Refusal"}
+
   /v1/replay/live:
     get:
       operationId: watchReplay
@@ -219,6 +311,14 @@ paths:
         "200": {$ref: "#/components/responses/Text"}
         default: {$ref: "#/components/responses/Refusal"}
 
+  /readyz:
+    get:
+      operationId: checkReadiness
+      summary: Whether to send new lobbies. It is 503 while the server shuts down, its disk fails, or it is not healthy
+      responses:
+        "200": {$ref: "#/components/responses/Text"}
+        default: {$ref: "#/components/responses/Refusal"}
+
   /metrics:
     get:
       operationId: showMetrics
@@ -243,12 +343,16 @@ components:
 
   parameters:
     LobbyID: {name: id, in: path, required: true, schema: {type: string}}
+    RolloutID: {name: id, in: path, required: true, schema: {type: string}}
     ResultID: {name: id, in: path, required: true, schema: {type: integer, format: int64, minimum: 1}}
 
   responses:
     Lobby:
       description: The lobby
       content: {application/json: {schema: {$ref: "#/components/schemas/Lobby"}}}
+    Rollout:
+      description: The rollout
+      content: {application/json: {schema: {$ref: "#/components/schemas/Rollout"}}}
     WebSocket: {description: "The connection is now a WebSocket, with the messages of docs/socket.md"}
     Text:
       description: Plain text
@@ -439,6 +543,56 @@ components:
         name: {type: string}
         labels: {$ref: "#/components/schemas/Labels"}
         left: {type: boolean, description: They were no longer connected at the end}
+
+    Fraction: {type: number, minimum: 0, maximum: 1}
+    NewRollout:
+      type: object
+      required: [from, to]
+      additionalProperties: false
+      properties:
+        from: {$ref: "#/components/schemas/Spec"}
+        to: {$ref: "#/components/schemas/Spec"}
+        share: {type: number, minimum: 0, maximum: 1, default: 0.1, description: "Of the lobbies that ask for `from`, rounded up"}
+        max_faults: {type: integer, minimum: 0, default: 0, description: Faults allowed beyond the old version's rate}
+        max_late: {type: number, minimum: 0, maximum: 1, default: 0.01, description: By how much the share of late answers may pass the old version's}
+        promote_after: {$ref: "#/components/schemas/Duration"}
+
+    Rollout:
+      type: object
+      required: [id, state, reason, share, max_faults, max_late, promote_after, started, from, in_force, moving, old, new]
+      properties:
+        id: {type: string}
+        state: {type: string, enum: [running, promoted, aborted, rolled back]}
+        reason: {type: string, description: Why it ended}
+        share: {$ref: "#/components/schemas/Fraction"}
+        max_faults: {type: integer}
+        max_late: {$ref: "#/components/schemas/Fraction"}
+        promote_after: {type: number, description: "Seconds, or 0 if only the operator promotes it"}
+        started: {type: string, format: date-time}
+        ended: {type: string, format: date-time}
+        from: {$ref: "#/components/schemas/Spec"}
+        in_force: {type: boolean, description: It still decides what a seat that asks for `from` plays}
+        moving: {type: integer, description: Lobbies that do not yet have the version that they should}
+        old: {$ref: "#/components/schemas/RolloutSide"}
+        new: {$ref: "#/components/schemas/RolloutSide"}
+
+    RolloutSide:
+      type: object
+      description: A version, and how it did while the rollout ran
+      required: [brain, version, lobbies, decisions, late, faults, failed_loads, median_us, p99_us, goals_for, goals_against, seat_seconds]
+      properties:
+        brain: {$ref: "#/components/schemas/Spec"}
+        version: {type: string}
+        lobbies: {type: integer, description: Those that have it now}
+        decisions: {type: integer, format: int64, description: The late ones too}
+        late: {type: integer, format: int64}
+        faults: {type: integer, format: int64, description: Each seat that went to the fallback}
+        failed_loads: {type: integer, format: int64, description: Each lobby in which it would not start}
+        median_us: {type: number, description: The cost of a decision}
+        p99_us: {type: number}
+        goals_for: {type: integer, format: int64, description: By the teams in which it was driving}
+        goals_against: {type: integer, format: int64}
+        seat_seconds: {type: integer, format: int64, description: "Game time for which it had seats, summed over them"}
 
     Access:
       type: object

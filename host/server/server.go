@@ -106,6 +106,7 @@ func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	serveStatic(mux)
 	mux.Handle("GET /healthz", handler(s.health))
+	mux.Handle("GET /readyz", handler(s.readiness))
 	mux.HandleFunc("GET /v1/about", s.about)
 	mux.HandleFunc("GET /v1/access", s.access)
 	mux.HandleFunc("GET /openapi.yaml", serveOpenAPI)
@@ -117,6 +118,7 @@ func (s *Server) routes() http.Handler {
 		return mux
 	}
 	s.routeResults(mux)
+	s.routeRollouts(mux)
 	mux.Handle("GET /v1/lobbies", handler(s.listLobbies))
 	mux.Handle("GET /v1/lobbies/{id}", s.inLobby(s.showLobby))
 	mux.Handle("PUT /v1/lobbies/{id}/seats/{n}", s.admin(s.inLobby(s.swapSeat)))

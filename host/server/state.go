@@ -19,7 +19,7 @@ const (
 	maxRecordingsInMemory = 64 // MiB
 )
 
-// State is what a server remembers: its lobbies, results and recordings.
+// State is what a server remembers: its lobbies, rollouts, results and recordings.
 type State struct {
 	store      *store.Store
 	recordings *store.Recordings
@@ -55,6 +55,9 @@ func openState(settings *config.Serve, options store.Options) (*State, error) {
 
 // Restore takes the place of the hub's OpenAll. It opens the lobbies that are stored, and those of the settings.
 func (s *State) Restore(hub *lobby.Hub, brains *catalog.Catalog, settings *config.Serve) error {
+	if err := s.restoreRollouts(hub); err != nil {
+		return err
+	}
 	s.follow(hub, brains)
 	return s.ledger.Restore(settings)
 }
