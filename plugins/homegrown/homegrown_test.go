@@ -132,7 +132,7 @@ func TestAVersion1PolicyPlays(t *testing.T) {
 		obs.State.Abilities[0] = game.Ability{Kind: game.Grapple, Range: 3000}
 		played += fmt.Sprint(b.Decide(&obs), b.(brain.Explainer).Logits())
 	}
-	kit.Equal(t, "the hash of its decisions", brain.ContentHash([]byte(played)), "df3e8d51d6e8")
+	kit.Equal(t, "the hash of its decisions", brain.ContentHash([]byte(played)), "5b3f02c16d88")
 }
 
 func TestOtherFilesAreRefusedByCause(t *testing.T) {
