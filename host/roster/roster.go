@@ -38,7 +38,7 @@ type Options struct {
 	RLBot *rlbot.Server
 	// Trials, if set, is shared with the other matches that may reload the same plugins.
 	Trials *Trials
-	// Gatherer, if set, is shared with the other matches that run in real time.
+	// Gatherer, if set, is shared with the other matches that run in real time, or comes from seats.Interleave.
 	Gatherer *seats.Gatherer
 	// Vacant seats start with no brain, whatever the settings say, so the fallback drives them.
 	Vacant game.SeatSet
@@ -99,6 +99,8 @@ func (r *Roster) open(setup match.Setup) error {
 	running := match.Options{Smoothing: r.settings.Smoothing, StaggerFrames: r.options.StaggerFrames, Gatherer: r.options.Gatherer, Tracer: r.options.Telemetry.Lobby(r.options.ID), Log: r.Log}
 	if r.options.Realtime {
 		running.Patience = realtimePatience
+	} else if r.settings.RLBot != nil || slices.ContainsFunc(swap.seats, func(s Seat) bool { return s.Spec.IsPath() }) {
+		running.Gatherer = nil // a worker keeps to one match's sandboxes and processes
 	}
 	r.Match, err = match.New(setup, swap.assignments, running)
 	if err != nil {

@@ -11,11 +11,10 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/dugout-bots/dugout/host/catalog"
 	"github.com/dugout-bots/dugout/host/config"
@@ -26,6 +25,7 @@ import (
 	"github.com/dugout-bots/dugout/host/rlbot"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
 	"github.com/dugout-bots/dugout/runtime/telemetry"
 )
 
@@ -62,6 +62,8 @@ type series struct {
 	liveTicks atomic.Int64
 	goals     [2]atomic.Int64
 	reporting sync.Mutex // held while Progress runs beside a real-time match
+	failOnce  sync.Once
+	failure   error // of the first match that could not be played
 
 	mu        sync.Mutex
 	totals    totals
@@ -79,18 +81,27 @@ func Play(ctx context.Context, settings config.Play, options Options) (*Report, 
 	if options.RLBot != nil || options.Hub != nil && settings.Workers == 0 {
 		workers = 1
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var group sync.WaitGroup
 	for worker := range min(workers, settings.Matches) {
-		group.Go(func() error {
-			for index := int(s.taken.Add(1)) - 1; index < settings.Matches; index = int(s.taken.Add(1)) - 1 {
-				if err := s.play(ctx, worker, index); err != nil {
-					return err
+		group.Go(func() {
+			seats.Interleave((settings.Matches+workers-1)/workers, func(gatherer *seats.Gatherer) (more bool) {
+				index := int(s.taken.Add(1)) - 1
+				if index >= settings.Matches {
+					return false
 				}
-			}
-			return nil
+				err := s.play(ctx, worker, index, gatherer)
+				if err != nil {
+					s.failOnce.Do(func() { s.failure = err })
+					cancel()
+				}
+				return err == nil
+			})
 		})
 	}
-	err := group.Wait()
+	group.Wait()
+	err := s.failure
 	s.reporting.Lock() // so that no call of Progress outlasts the series
 	defer s.reporting.Unlock()
 	if errors.Is(err, context.Canceled) {
@@ -101,11 +112,21 @@ func Play(ctx context.Context, settings config.Play, options Options) (*Report, 
 	return s.totals.report(), s.recording
 }
 
-func (s *series) play(ctx context.Context, worker, index int) error {
+// interleaves reports whether a worker may play several matches at once. A traced frame's
+// time would include the others', and each match would start its own outside bots.
+func (s *series) interleaves() bool {
+	swapsInAFile := slices.ContainsFunc(s.settings.Swaps, func(swap config.Swap) bool { return swap.Spec.IsPath() })
+	return s.Hub == nil && s.RLBot == nil && s.Telemetry == nil && !swapsInAFile
+}
+
+func (s *series) play(ctx context.Context, worker, index int, gatherer *seats.Gatherer) error {
+	if !s.interleaves() {
+		gatherer = nil
+	}
 	settings, id := s.settings.Match, strconv.Itoa(index+1)
 	settings.Seed += uint64(index)
 	r, err := roster.New(settings, roster.Options{
-		ID: id, Catalog: s.Catalog, Realtime: s.Hub != nil, Telemetry: s.Telemetry, RLBot: s.RLBot, Log: s.Log,
+		ID: id, Catalog: s.Catalog, Realtime: s.Hub != nil, Telemetry: s.Telemetry, RLBot: s.RLBot, Gatherer: gatherer, Log: s.Log,
 	})
 	if err != nil {
 		return SetupError{err}

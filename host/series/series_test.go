@@ -89,6 +89,18 @@ func TestWorkersAndTheClockChangeNothing(t *testing.T) {
 	})
 }
 
+// With a worker for each match none shares a batch with another, and with one worker all do.
+func TestSharingBatchesChangesNothing(t *testing.T) {
+	for _, orange := range []string{"homegrown", "homegrown:beta=0.5", "scripted"} {
+		settings := settingsFor(t, "homegrown", orange, 1, 6)
+		settings.Matches, settings.Workers, settings.Swaps = 5, 5, []config.Swap{{Seat: 0, At: 3, Spec: brain.Spec{Name: "homegrown"}}}
+		want := play(t, settings)
+		settings.Workers = 1
+		got := play(t, settings)
+		kit.Equal(t, "the matches against "+orange, fmt.Sprint(got.Matches, got.Style, got.Quality), fmt.Sprint(want.Matches, want.Style, want.Quality))
+	}
+}
+
 func TestEveryLoaderGivesTheSameMatch(t *testing.T) {
 	plugins := []string{kit.Build(t, "cmd/dugout-brains", "brains.wasm"), kit.Build(t, "cmd/dugout-brains", "brains.exe")}
 	dir := t.TempDir()

@@ -15,7 +15,11 @@ const gatheredCalls = 18
 // brains are brain.Batchable: a network's weights are then read once for all.
 // It takes whatever has been asked by the time a core is free, and never waits
 // for more. The zero value is ready for use, and while idle it has no goroutine.
+//
+// Headless tables ignore it, unless it comes from Interleave.
 type Gatherer struct {
+	yield func(*brain.Job) bool // set by Interleave; it returns when the job is done
+
 	mu                       sync.Mutex
 	established, onProbation jobQueue
 	calls                    int // in the queues

@@ -33,7 +33,7 @@ type Config struct {
 	// Patience is 0 for headless play: brains run on the loop, and none is ever
 	// late. Otherwise they run beside it, and this is the most that it waits in a frame.
 	Patience time.Duration
-	// Gatherer, if the tables of a server share one, makes their networks' decisions together.
+	// Gatherer, if the tables of a server share one, makes their networks' decisions together. See also Interleave.
 	Gatherer *Gatherer
 
 	Surfaces  game.Surfaces

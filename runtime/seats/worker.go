@@ -29,6 +29,7 @@ type worker struct {
 	sentAt             time.Time // of the last batch, in real time
 	inProcess          bool
 	network            unique.Handle[string] // the weights that its brains play
+	yield              func(*brain.Job) bool // headless, if it is interleaved
 	// In real time the result of each batch comes on done: from a gatherer, or else
 	// from a goroutine of the worker's own, which takes the batch from start.
 	gatherer  *Gatherer
@@ -44,6 +45,9 @@ func (t *Table) newWorker(g *faultGroup, instance brain.Instance) *worker {
 	w := &worker{job: brain.Job{Instance: instance}, giveUpTick: never, inProcess: g.modules[0].Loader() == brain.InProcess}
 	switch {
 	case t.headless():
+		if t.config.Gatherer != nil && brain.CanBatch(instance) {
+			w.yield = t.config.Gatherer.yield
+		}
 	case t.config.Gatherer != nil && brain.CanBatch(instance):
 		w.gatherer, w.groupBusy, w.done = t.config.Gatherer, &g.busy, make(chan error, 1)
 		w.network = unique.Make(g.bindings[0].info.Weights)
@@ -77,7 +81,11 @@ func (w *worker) stop() {
 func (w *worker) giveUpBy(tick int64) { w.giveUpTick = min(w.giveUpTick, tick) }
 
 func (w *worker) decide() error {
-	w.job.Err = w.job.Instance.Decide(w.job.Calls)
+	if w.yield != nil {
+		w.yield(&w.job)
+	} else {
+		w.job.Err = w.job.Instance.Decide(w.job.Calls)
+	}
 	return w.verdict()
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/replay"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
 // Options describes a comparison.
@@ -82,9 +83,9 @@ func teamOf(side, index int) game.Team { return game.Team((side + index) % 2) }
 
 func (c *comparison) seedOf(index int) uint64 { return c.Settings.Seed + uint64(index/2) }
 
-func (c *comparison) play(ctx context.Context, index int) (p played, err error) {
+func (c *comparison) play(ctx context.Context, index int, gatherer *seats.Gatherer) (p played, err error) {
 	p.style = new(styleMeter)
-	m := trial.Match{Settings: c.Settings.Match, Observer: p.style}
+	m := trial.Match{Settings: c.Settings.Match, Observer: p.style, Gatherer: gatherer}
 	m.Settings.Seed = c.seedOf(index)
 	m.Settings.Blue, m.Settings.Orange = c.report.Brains[index%2].Team, c.report.Brains[1-index%2].Team
 	if c.Record != "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/dugout-bots/dugout/cmd/dugout/internal/trial"
 	"github.com/dugout-bots/dugout/host/config"
 	"github.com/dugout-bots/dugout/host/match"
+	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
 // Options says who plays the drills, and how. Only Brain is required.
@@ -105,13 +106,13 @@ func (s *session) settingsOf(d *Drill) config.Match {
 	return settings
 }
 
-func (s *session) play(ctx context.Context, index int) (*attempt, error) {
+func (s *session) play(ctx context.Context, index int, gatherer *seats.Gatherer) (*attempt, error) {
 	a := new(attempt)
 	a.drill, _ = slices.BinarySearch(s.ends, index+1)
 	d := s.drills[a.drill]
 	a.number = index - (s.ends[a.drill] - d.Attempts)
 	referee := &judge{drill: d}
-	m := trial.Match{Settings: s.settingsOf(d), Observer: referee, Until: func(*match.Game) bool { return referee.outcome != undecided }}
+	m := trial.Match{Settings: s.settingsOf(d), Observer: referee, Gatherer: gatherer, Until: func(*match.Game) bool { return referee.outcome != undecided }}
 	m.Settings.Seed = s.Seed + uint64(a.number)
 	m.Start = d.startOf(a.number, m.Settings.Seed)
 	if s.Keep != nil {

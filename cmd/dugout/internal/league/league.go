@@ -14,6 +14,7 @@ import (
 	"github.com/dugout-bots/dugout/host/ladder"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
 )
 
 // MaxEntrants keeps the cross table to a page.
@@ -169,7 +170,7 @@ func (l *league) announceResumed(total int) {
 	l.Resumed(found, total)
 }
 
-func (l *league) play(ctx context.Context, index int) (outcome, error) {
+func (l *league) play(ctx context.Context, index int, gatherer *seats.Gatherer) (outcome, error) {
 	f := l.fixture(index)
 	if score, ok := l.saved.scores[l.keyOf(f)]; ok {
 		return outcome{score: score}, nil
@@ -179,7 +180,7 @@ func (l *league) play(ctx context.Context, index int) (outcome, error) {
 	}
 	settings := l.Settings.Match
 	settings.Blue, settings.Orange, settings.Seed = l.entrants[f.teams[game.Blue]].Team, l.entrants[f.teams[game.Orange]].Team, f.seed
-	result, err := l.host.Play(ctx, trial.Match{Settings: settings})
+	result, err := l.host.Play(ctx, trial.Match{Settings: settings, Gatherer: gatherer})
 	if err != nil {
 		return outcome{}, err
 	}

@@ -58,6 +58,8 @@ type Match struct {
 	Until func(*match.Game) bool
 	// Record is given the replay, and closed.
 	Record io.WriteCloser
+	// Gatherer, from InOrder, lets it share batches with the worker's other matches.
+	Gatherer *seats.Gatherer
 }
 
 // Result is how a match went. Its arrays are by team.
@@ -112,7 +114,7 @@ func (h *Host) Play(ctx context.Context, m Match) (result Result, err error) {
 const pollTicks = 16
 
 func (h *Host) seat(ctx context.Context, m *Match) (*roster.Roster, error) {
-	r, err := roster.New(m.Settings, roster.Options{Catalog: h.Catalog, Log: h.Log.With("seed", m.Settings.Seed)})
+	r, err := roster.New(m.Settings, roster.Options{Catalog: h.Catalog, Gatherer: m.Gatherer, Log: h.Log.With("seed", m.Settings.Seed)})
 	if err != nil {
 		return nil, BadInput(err)
 	}

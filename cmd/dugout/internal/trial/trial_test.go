@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
 
 func TestResultsAreTakenInOrderAndLaterWorkIsCancelled(t *testing.T) {
 	secondDone, taken := make(chan struct{}), ""
-	err := InOrder(t.Context(), 3, 100, func(ctx context.Context, index int) (int, error) {
+	err := InOrder(t.Context(), 3, 100, func(ctx context.Context, index int, _ *seats.Gatherer) (int, error) {
 		switch index {
 		case 0:
 			<-secondDone
