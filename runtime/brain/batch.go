@@ -29,6 +29,7 @@ type prepared struct {
 	job     *Job
 	call    *Call
 	brain   Batchable
+	plain   Brain // the same, since converting it is a type assertion
 	pass    Pass
 	batcher Batcher // nil once the pass has run
 }
@@ -88,10 +89,11 @@ func (b *Batch) start(job *Job, local *localInstance) {
 
 func (b *Batch) startCall(job *Job, local *localInstance, call *Call) {
 	defer catchPanic(&call.Fault)
-	brain, batcher := local.brains[call.Observation.Seat], local.batchers[call.Observation.Seat]
+	seat := call.Observation.Seat
+	brain, batcher := local.brains[seat], local.batchers[seat]
 	restore(brain, call)
-	if batchable, ok := brain.(Batchable); ok && batcher != nil {
-		b.prepare(prepared{job: job, call: call, brain: batchable, batcher: batcher})
+	if batcher != nil {
+		b.prepare(prepared{job: job, call: call, brain: local.batchables[seat], plain: brain, batcher: batcher})
 		return
 	}
 	b.began = time.Time{}
@@ -159,7 +161,7 @@ func (b *Batch) conclude(p *prepared) {
 	defer catchPanic(&p.call.Fault)
 	p.call.Controls = p.brain.Conclude(&p.call.Observation)
 	p.call.Cost.Choose = b.lap()
-	p.call.Fault = report(p.brain, p.call)
+	p.call.Fault = report(p.plain, p.call)
 }
 
 // keepTime starts the clock, unless it is running.

@@ -55,10 +55,11 @@ func (m *localModule) Open() (Instance, error) { return &localInstance{module: m
 func (m *localModule) Close() error            { return nil }
 
 type localInstance struct {
-	module    *localModule
-	brains    [game.MaxCars]Brain
-	batchers  [game.MaxCars]Batcher // nil where a brain decides alone
-	stopwatch Stopwatch
+	module     *localModule
+	brains     [game.MaxCars]Brain
+	batchers   [game.MaxCars]Batcher   // nil where a brain decides alone
+	batchables [game.MaxCars]Batchable // the brains that have a batcher
+	stopwatch  Stopwatch
 
 	batch Batch // for the calls of Decide
 	job   Job
@@ -77,9 +78,9 @@ func (l *localInstance) Attach(seat int, options Options) (info Info, err error)
 	if err != nil {
 		return Info{}, err
 	}
-	l.brains[seat], l.batchers[seat] = made, nil
+	l.brains[seat], l.batchables[seat], l.batchers[seat] = made, nil, nil
 	if batchable, ok := made.(Batchable); ok {
-		l.batchers[seat] = batchable.Batcher()
+		l.batchables[seat], l.batchers[seat] = batchable, batchable.Batcher()
 	}
 	info = made.Info()
 	return info, info.Check()
@@ -99,7 +100,10 @@ func (l *localInstance) checkSeat(seat int) error {
 }
 
 func restore(b Brain, call *Call) {
-	if keeper, keeps := b.(Keeper); keeps && len(call.Restore) > 0 {
+	if len(call.Restore) == 0 { // asked first, because Go allocates a cache for a type assertion at some random use
+		return
+	}
+	if keeper, keeps := b.(Keeper); keeps {
 		keeper.Restore(call.Restore)
 	}
 }
@@ -118,6 +122,9 @@ func (l *localInstance) decideAlone(b Brain, call *Call) {
 // report gives the call what it wants besides the controls.
 func report(b Brain, call *Call) error {
 	call.Memory, call.Logits = nil, call.Logits[:0]
+	if !call.WantLogits && !call.WantMemory {
+		return nil
+	}
 	if explainer, ok := b.(Explainer); ok && call.WantLogits {
 		call.Logits = append(call.Logits, explainer.Logits()...)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/brain/wire"
+	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/process/internal/pb"
 )
 
@@ -107,7 +108,7 @@ func (s *service) Attach(_ context.Context, request *pb.AttachRequest) (*pb.Atta
 }
 
 func (s *service) Decide(stream pb.Brains_DecideServer) error {
-	calls := []*brain.Call{{}}
+	var calls []*brain.Call
 	for {
 		request, err := stream.Recv()
 		if err != nil {
@@ -115,8 +116,12 @@ func (s *service) Decide(stream pb.Brains_DecideServer) error {
 		}
 		var response pb.DecideResponse
 		hasTurn := s.turns.take()
-		for _, question := range request.GetQuestions() {
-			response.Answers = append(response.Answers, s.answer(question, calls))
+		for questions := request.GetQuestions(); len(questions) > 0; {
+			count := s.countTogether(questions)
+			for len(calls) < count {
+				calls = append(calls, new(brain.Call))
+			}
+			response.Answers, questions = s.appendAnswers(response.Answers, questions[:count], calls[:count]), questions[count:]
 		}
 		if hasTurn {
 			s.turns.giveBack()
@@ -127,22 +132,40 @@ func (s *service) Decide(stream pb.Brains_DecideServer) error {
 	}
 }
 
-func (s *service) answer(question *pb.Question, calls []*brain.Call) *pb.Answer {
-	call := calls[0]
-	instance, err := s.instance(question.GetInstance())
-	if err == nil {
-		err = wire.ReadObservation(question.GetObservation(), call)
+// countTogether returns how many of the first questions are decided in one call: more than
+// one only if their brains share passes, and no stamp has to say which of them is printing.
+func (s *service) countTogether(questions []*pb.Question) (count int) {
+	id := questions[0].GetInstance()
+	instance, err := s.instance(id)
+	if err != nil || s.stamps != nil || !brain.CanBatch(instance) {
+		return 1
+	}
+	for count < min(len(questions), game.MaxCars) && questions[count].GetInstance() == id {
+		count++
+	}
+	return count
+}
+
+// appendAnswers decides questions for one instance, with a call for each.
+func (s *service) appendAnswers(answers []*pb.Answer, questions []*pb.Question, calls []*brain.Call) []*pb.Answer {
+	instance, err := s.instance(questions[0].GetInstance())
+	for i := 0; i < len(questions) && err == nil; i++ {
+		err = wire.ReadObservation(questions[i].GetObservation(), calls[i])
 	}
 	if err == nil {
-		s.stamps.begin(&call.Observation)
+		s.stamps.begin(&calls[0].Observation)
 		err = instance.Decide(calls)
-		s.stamps.end(&call.Observation)
+		s.stamps.end(&calls[0].Observation)
 	}
-	if err != nil {
-		return &pb.Answer{Error: strings.ToValidUTF8(err.Error(), "?")}
+	for _, call := range calls {
+		if err != nil {
+			answers = append(answers, &pb.Answer{Error: strings.ToValidUTF8(err.Error(), "?")})
+			continue
+		}
+		cost := call.Cost
+		answers = append(answers, &pb.Answer{Action: wire.AppendAction(nil, call), ObserveNs: int64(cost.Observe), InferNs: int64(cost.Infer), ChooseNs: int64(cost.Choose)})
 	}
-	cost := call.Cost
-	return &pb.Answer{Action: wire.AppendAction(nil, call), ObserveNs: int64(cost.Observe), InferNs: int64(cost.Infer), ChooseNs: int64(cost.Choose)}
+	return answers
 }
 
 func (s *service) Release(_ context.Context, request *pb.ReleaseRequest) (*pb.ReleaseResponse, error) {
