@@ -110,8 +110,10 @@ paths:
     get:
       operationId: watchLobby
       summary: A WebSocket to watch a lobby, and to play in it
+      parameters: [{$ref: "#/components/parameters/Protocol"}]
       responses:
         "101": {$ref: "#/components/responses/WebSocket"}
+        "400": {$ref: "#/components/responses/Mistake"}
         "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/Refusal"}
 
@@ -167,6 +169,48 @@ paths:
           description: The file
           content: {application/octet-stream: {schema: {type: string, format: binary}}}
         "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/results/{id}/replay/live:
+    parameters: [{$ref: "#/components/parameters/ResultID"}]
+    get:
+      operationId: watchResult
+      summary: A WebSocket that plays the match's recording
+      parameters: &playback
+        - {$ref: "#/components/parameters/Protocol"}
+        - {name: tick, in: query, description: Where to start, schema: {type: integer, format: int64}}
+        - {name: speed, in: query, description: "A multiple of real time; 0 starts paused", schema: {type: number, minimum: 0, maximum: 16, default: 1}}
+        - {name: paused, in: query, schema: {type: boolean, default: false}}
+      responses:
+        "101": {$ref: "#/components/responses/WebSocket"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/results/{id}/replay/events:
+    parameters: [{$ref: "#/components/parameters/ResultID"}]
+    get:
+      operationId: listResultEvents
+      summary: What happened in the match
+      responses:
+        "200": {$ref: "#/components/responses/Events"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/results/{id}/replay/state:
+    parameters: [{$ref: "#/components/parameters/ResultID"}]
+    get:
+      operationId: showResultState
+      summary: A moment of the match
+      parameters: &moment
+        - {name: tick, in: query, required: true, schema: {type: integer, format: int64}}
+        - {name: seat, in: query, description: "The car that it is about; by default one that is about to concede, or 0", schema: {type: integer}}
+      responses:
+        "200": {$ref: "#/components/responses/Moment"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
         default: {$ref: "#/components/responses/Refusal"}
 
   /v1/rollouts:
@@ -264,11 +308,30 @@ paths:
   /v1/replay/live:
     get:
       operationId: watchReplay
-      summary: A WebSocket that plays the file of `dugout replay watch`. Only that command serves it
-      parameters:
-        - {name: tick, in: query, description: Where to start, schema: {type: integer, format: int64}}
+      summary: A WebSocket that plays the file of `dugout replay watch`. Only that command serves /v1/replay
+      parameters: *playback
       responses:
         "101": {$ref: "#/components/responses/WebSocket"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/replay/events:
+    get:
+      operationId: listReplayEvents
+      summary: What happened in that file, and its result
+      responses:
+        "200": {$ref: "#/components/responses/Events"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /v1/replay/state:
+    get:
+      operationId: showReplayState
+      summary: A moment of that file
+      parameters: *moment
+      responses:
+        "200": {$ref: "#/components/responses/Moment"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "409": {$ref: "#/components/responses/Conflict"}
         default: {$ref: "#/components/responses/Refusal"}
 
   /v1/drive:
@@ -344,6 +407,7 @@ components:
   parameters:
     LobbyID: {name: id, in: path, required: true, schema: {type: string}}
     RolloutID: {name: id, in: path, required: true, schema: {type: string}}
+    Protocol: {name: protocol, in: query, description: "1 has JSON frames; 2 has binary ones, and more messages", schema: {type: integer, enum: [1, 2], default: 1}}
     ResultID: {name: id, in: path, required: true, schema: {type: integer, format: int64, minimum: 1}}
 
   responses:
@@ -354,6 +418,12 @@ components:
       description: The rollout
       content: {application/json: {schema: {$ref: "#/components/schemas/Rollout"}}}
     WebSocket: {description: "The connection is now a WebSocket, with the messages of docs/socket.md"}
+    Events:
+      description: The events but for touches, in the order of their ticks
+      content: {application/json: {schema: {$ref: "#/components/schemas/Events"}}}
+    Moment:
+      description: The line that `dugout replay state` prints, and that decide, sim and drill read
+      content: {application/json: {schema: {type: object, additionalProperties: true}}}
     Text:
       description: Plain text
       content: {text/plain: {schema: {type: string}}}
@@ -602,19 +672,66 @@ components:
         needs_token: {type: boolean}
 
     Vector: {type: array, description: "x, y and z; positions are in uu", minItems: 3, maxItems: 3, items: {type: number}}
+    Events:
+      type: object
+      required: [events]
+      properties:
+        events:
+          type: array
+          items:
+            type: object
+            required: [tick, kind, seat, team]
+            properties:
+              tick: {type: integer, format: int64}
+              kind: {type: string, enum: [goal, own goal, assist, shot, save, demolition, ability, swap, fault, restart]}
+              seat: {type: integer, description: "-1 for a goal by a team that had not touched the ball"}
+              team: {$ref: "#/components/schemas/Team"}
+              score: {$ref: "#/components/schemas/Score"}
+              victim: {type: integer}
+              ability: {type: string}
+              brain: {type: string}
+              version: {type: string}
+        result: {$ref: "#/components/schemas/Result"}
+        error: {type: string, description: "Why the events stop early, as when the recording was made under other physics"}
+
     About:
       type: object
-      required: [brains, abilities, needs_token, can_open, replay, quads, pads]
+      required: [brains, abilities, needs_token, can_open, replay, quads, pads, run, mode, admin, suggestions]
       properties:
         brains: {type: array, items: {$ref: "#/components/schemas/Spec"}}
         abilities: {type: array, items: {type: string}}
         needs_token: {type: boolean}
         can_open: {type: boolean, description: Lobbies can be opened and closed}
+        run: {type: string, description: Differs each time that a server starts}
+        mode: {type: string, description: The command that is serving, enum: [serve, play, replay]}
+        admin: {type: boolean, description: "This request has the token, or none is needed"}
+        suggestions:
+          type: array
+          description: Specs that can be seated as they stand. Only an admin is told of plugins
+          items:
+            type: object
+            required: [spec, kind]
+            properties:
+              spec: {$ref: "#/components/schemas/Spec"}
+              kind: {type: string, enum: [brain, tier, plugin]}
+              note: {type: string, description: The licence of its weights}
+        defaults:
+          type: object
+          description: What a new lobby has unless its request says otherwise
+          properties:
+            size: {type: array, description: Cars by team, minItems: 2, maxItems: 2, items: {type: integer}}
+            length: {type: number, description: Seconds}
+            overtime: {type: boolean}
+            abilities: {type: array, items: {type: string}}
+            join: {$ref: "#/components/schemas/Join"}
         replay:
           type: object
           nullable: true
-          description: The ticks of the file that `dugout replay watch` shows
+          description: The file that `dugout replay watch` shows
           properties:
+            name: {type: string}
+            cut: {type: boolean, description: "It ends early, as after a crash"}
+            step_ticks: {type: integer, description: The time between its pictures}
             first: {type: integer, format: int64}
             last: {type: integer, format: int64}
         quads:

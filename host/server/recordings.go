@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/dugout-bots/dugout/host/internal/journal"
 	"github.com/dugout-bots/dugout/host/replay"
 )
 
@@ -35,9 +34,9 @@ type replayInfo struct {
 }
 
 type eventsReply struct {
-	Events []replay.Event  `json:"events"`
-	Result *journal.Result `json:"result,omitempty"`
-	Error  string          `json:"error,omitempty"` // why the events stop early
+	Events []replay.Event `json:"events"`
+	Result *resultReply   `json:"result,omitempty"`
+	Error  string         `json:"error,omitempty"` // why the events stop early
 }
 
 func newRecording(recorded *replay.Replay, name string) *recording {
@@ -50,8 +49,8 @@ func newRecording(recorded *replay.Replay, name string) *recording {
 			var found eventsReply
 			if err != nil {
 				found.Error = err.Error()
-			} else {
-				found.Result = resultOf(recorded)
+			} else if result := resultOf(recorded); result != nil {
+				found.Result = &resultReply{Result: *result}
 			}
 			found.Events = slices.DeleteFunc(append([]replay.Event{}, events...), func(e replay.Event) bool { return e.Kind == "touch" })
 			return found
