@@ -28,13 +28,21 @@ func printRollout(out io.Writer, r *server.Rollout) error {
 		fmt.Fprintf(out, "It no longer decides what %s plays.\n", quoteIfNeeded(r.From))
 	}
 	table, old, fresh := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0), &r.Old, &r.New
-	late := func(late, decisions int64) string {
-		return fmt.Sprintf("%d (%.2f%%)", late, 100*float64(late)/float64(max(decisions, 1)))
-	}
 	fmt.Fprint(table, "\n\tOLD\tNEW\n")
 	fmt.Fprintf(table, "Brain\t%s\t%s\n", quoteIfNeeded(old.Brain), quoteIfNeeded(fresh.Brain))
 	fmt.Fprintf(table, "Version\t%s\t%s\n", quoteIfNeeded(old.Version), quoteIfNeeded(fresh.Version))
 	fmt.Fprintf(table, "Lobbies\t%d\t%d\n", old.Lobbies, fresh.Lobbies)
+	if old.SeatSeconds+fresh.SeatSeconds+old.Faults+fresh.Faults > 0 {
+		printFigures(table, r)
+	}
+	return failed(table.Flush())
+}
+
+func printFigures(table io.Writer, r *server.Rollout) {
+	old, fresh := &r.Old, &r.New
+	late := func(late, decisions int64) string {
+		return fmt.Sprintf("%d (%.2f%%)", late, 100*float64(late)/float64(max(decisions, 1)))
+	}
 	fmt.Fprintf(table, "Time in seats\t%v\t%v\n", time.Duration(old.SeatSeconds)*time.Second, time.Duration(fresh.SeatSeconds)*time.Second)
 	fmt.Fprintf(table, "Decisions\t%d\t%d\n", old.Decisions, fresh.Decisions)
 	fmt.Fprintf(table, "Late\t%s\t%s\n", late(old.Late, old.Decisions), late(fresh.Late, fresh.Decisions))
@@ -45,7 +53,6 @@ func printRollout(out io.Writer, r *server.Rollout) error {
 	fmt.Fprintf(table, "Decision, median\t%.1f µs\t%.1f µs\n", old.MedianUS, fresh.MedianUS)
 	fmt.Fprintf(table, "Decision, 99%%\t%.1f µs\t%.1f µs\n", old.P99US, fresh.P99US)
 	fmt.Fprintf(table, "Goals for, against\t%d - %d\t%d - %d\n", old.GoalsFor, old.GoalsAgainst, fresh.GoalsFor, fresh.GoalsAgainst)
-	return failed(table.Flush())
 }
 
 func printRollouts(out io.Writer, all []server.Rollout) error {

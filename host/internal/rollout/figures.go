@@ -98,7 +98,8 @@ func (r *rollout) collectAll() {
 // objection says which limit the new version has passed, or is "". The limits are over what the
 // old version does meanwhile, so that a busy machine or a fault of both is not held against the new one.
 func (p *Plan) objection(old, fresh *Figures) string {
-	expected := math.Ceil(float64(old.Faults) * float64(fresh.SeatSeconds) / float64(max(old.SeatSeconds, 1)))
+	// The old version's faults are never scaled up: one in its few seconds would excuse any number.
+	expected := math.Ceil(float64(old.Faults) * float64(fresh.SeatSeconds) / float64(max(old.SeatSeconds, fresh.SeatSeconds, 1)))
 	if allowed := float64(p.MaxFaults) + expected; float64(fresh.Faults) > allowed {
 		return fmt.Sprintf("the new version's faults reached %d, and the limit was %.0f", fresh.Faults, allowed)
 	}

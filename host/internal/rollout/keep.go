@@ -104,7 +104,7 @@ func (m *Manager) checkCopy(v *version, folder string) error {
 	case err != nil:
 		return fmt.Errorf("a copy of %s does not play: %w", v.Shown.spec(), err)
 	case copied.hash != v.Hash:
-		return fmt.Errorf("%w: %s changed while it was being copied: try again", ErrConflict, v.Shown.spec())
+		return conflictf("%s changed while it was being copied: try again", v.Shown.spec())
 	}
 	for _, file := range m.filesOf(spec, copied.model) {
 		if !strings.HasPrefix(file, folder+string(filepath.Separator)) {

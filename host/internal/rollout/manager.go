@@ -143,10 +143,10 @@ func (m *Manager) Abort(id string) (Status, error) {
 	return m.change(id, func(r *record, fileHash string) error {
 		switch {
 		case r.Superseded:
-			return fmt.Errorf("%w: a later rollout of %s has taken the place of rollout %s", ErrConflict, r.From.Shown.spec(), r.ID)
+			return conflictf("a later rollout of %s has taken the place of rollout %s", r.From.Shown.spec(), r.ID)
 		case r.inForce() && (r.State == Aborted || r.State == RolledBack):
 		case !m.hasFiles(&r.Versions[oldSide]):
-			return fmt.Errorf("%w: the copy of the old version has been deleted", ErrConflict)
+			return conflictf("the copy of the old version has been deleted")
 		default:
 			r.end(Aborted, "the operator aborted it", fileHash)
 		}
@@ -155,7 +155,7 @@ func (m *Manager) Abort(id string) (Status, error) {
 }
 
 func (r *record) hasEnded() error {
-	return fmt.Errorf("%w: rollout %s was %s, because %s", ErrConflict, r.ID, r.State, r.Reason)
+	return conflictf("rollout %s was %s, because %s", r.ID, r.State, r.Reason)
 }
 
 // change stores an edit of a record, and then makes it. It is made anew on the record as it is by
@@ -199,7 +199,7 @@ func (m *Manager) Forget(id string) error {
 			return err
 		}
 		if all.Rollouts[i].State == Running {
-			return fmt.Errorf("%w: rollout %s is running: promote or abort it first", ErrConflict, id)
+			return conflictf("rollout %s is running: promote or abort it first", id)
 		}
 		all.Rollouts = slices.Delete(all.Rollouts, i, i+1)
 		return nil

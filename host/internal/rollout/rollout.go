@@ -19,9 +19,17 @@ import (
 // The causes of refusals.
 var (
 	ErrUnknown  = errors.New("no such rollout")
-	ErrConflict = errors.New("that cannot be done now")
+	ErrConflict = errors.New("it does not fit the state of the rollouts")
 	ErrDisk     = errors.New("the rollouts cannot be stored")
 )
+
+// conflict is an ErrConflict in words of its own.
+type conflict string
+
+func (c conflict) Error() string { return string(c) }
+func (conflict) Unwrap() error   { return ErrConflict }
+
+func conflictf(format string, args ...any) error { return conflict(fmt.Sprintf(format, args...)) }
 
 // State is how far a rollout has come.
 type State string

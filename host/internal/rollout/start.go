@@ -51,16 +51,16 @@ func (m *Manager) admit(from *name) (earlier standing, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.closed {
-		return earlier, fmt.Errorf("%w: the server is shutting down", ErrConflict)
+		return earlier, conflictf("the server is shutting down")
 	}
 	asked := from.Asked.spec()
 	for _, r := range m.rollouts {
 		switch {
 		case !r.inForce() || !r.From.sameBrain(asked):
 		case r.State == Running:
-			return earlier, fmt.Errorf("%w: rollout %s of %s is running: promote or abort it first", ErrConflict, r.ID, r.From.Shown.spec())
+			return earlier, conflictf("rollout %s of %s is running: promote or abort it first", r.ID, r.From.Shown.spec())
 		case !r.From.covers(asked) || !from.covers(r.From.Asked.spec()):
-			return earlier, fmt.Errorf("%w: rollout %s still decides what %s plays: give the same options, or forget it first", ErrConflict, r.ID, r.From.Shown.spec())
+			return earlier, conflictf("rollout %s still decides what %s plays: give the same options, or forget it first", r.ID, r.From.Shown.spec())
 		case r.State == Promoted:
 			earlier = standing{r, r.State, r.Versions[newSide]}
 		default:
@@ -105,7 +105,7 @@ func (m *Manager) checkAskedFor(from *name) error {
 	for _, r := range m.rollouts {
 		for _, p := range r.placements {
 			if r.Versions[p.wanted].Shown.spec().String() == from.Shown.spec().String() {
-				return fmt.Errorf("%w: the lobbies that play %s ask for %s, by rollout %s: start from that", ErrConflict, from.Shown.spec(), r.From.Shown.spec(), r.ID)
+				return conflictf("the lobbies that play %s ask for %s, by rollout %s: start from that", from.Shown.spec(), r.From.Shown.spec(), r.ID)
 			}
 		}
 	}
@@ -120,7 +120,7 @@ func (m *Manager) add(r *rollout, earlier standing) (Status, error) {
 	evicted := -1
 	err := m.save(func(all *document) error {
 		if e := earlier.rollout; e != nil && e.State != earlier.state {
-			return fmt.Errorf("%w: rollout %s changed meanwhile: try again", ErrConflict, e.ID)
+			return conflictf("rollout %s changed meanwhile: try again", e.ID)
 		}
 		for i := range all.Rollouts {
 			if other := &all.Rollouts[i]; other.From.sameBrain(r.From.Asked.spec()) {
@@ -130,7 +130,7 @@ func (m *Manager) add(r *rollout, earlier standing) (Status, error) {
 		if len(all.Rollouts) >= maxRollouts {
 			evicted = slices.IndexFunc(all.Rollouts, func(other record) bool { return !other.inForce() })
 			if evicted < 0 {
-				return fmt.Errorf("%w: the server has its limit of %d rollouts in force: forget one first", ErrConflict, maxRollouts)
+				return conflictf("the server has its limit of %d rollouts in force: forget one first", maxRollouts)
 			}
 			all.Rollouts = slices.Delete(all.Rollouts, evicted, evicted+1)
 		}
