@@ -158,6 +158,9 @@ func (l *Member) choose(seat int, spec brain.Spec) (kept brain.Spec, label strin
 	if r == nil || l.left {
 		return spec, "", nil
 	}
+	if r.State == Running && r.placementOf(l) == nil {
+		m.unsaved = true // its side
+	}
 	p, further := r.place(l), r.From.furtherOptions(spec)
 	l.touched = l.touched.With(seat)
 	if r.State == Running && p.wanted == newSide {
