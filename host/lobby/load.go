@@ -18,17 +18,13 @@ const (
 	assumedCores = 0.004
 	// warmUpFrames cover the first countdown, in which brains rest.
 	warmUpFrames = 4 * match.FrameHz
-	// strainSeconds is how long a late answer or a dropped frame is remembered.
-	strainSeconds = 5
 	// One starved lobby may have a network that no core could run in time, which must not close the server.
 	overloadLobbies = 2
 )
 
 // coresInUse is what the lobbies cost. Two figures each overstate it, so it takes the
 // lower: their frames and decisions also count time spent waiting, as for a GPU, and
-// the process's CPU also counts passing work, such as a compile. But lobbies that
-// are falling behind leave work undone and uncounted, so then only the CPU is
-// believed. The caller holds h.mu.
+// the process's CPU also counts passing work, such as a compile. The caller holds h.mu.
 func (h *Hub) coresInUse() float64 {
 	busy, unmeasured := h.cpu.admitted.cores(), len(h.opening)
 	for _, l := range h.lobbies {
@@ -39,10 +35,7 @@ func (h *Hub) coresInUse() float64 {
 		}
 	}
 	used := max(h.cpu.used.cores(), h.cpu.lastSecond.cores()) // the average lags behind a burst
-	if h.cpu.strainedFor.Load() <= 0 {
-		used = min(used, busy)
-	}
-	return used + float64(unmeasured)*assumedCores
+	return min(used, busy) + float64(unmeasured)*assumedCores
 }
 
 // overloaded reports whether lobbies have lost their networks for want of CPU. The
@@ -71,14 +64,10 @@ func (m *movingLoad) addSecond(cores float64) { m.set((3*cmp.Or(m.cores(), cores
 type processCPU struct {
 	total            func() time.Duration
 	used, lastSecond movingLoad
-	// strainedFor is the seconds for which the last late answer or dropped frame still counts.
-	strainedFor atomic.Int64
 	// admitted is the part that the matches with an Admission take, and admittedTime theirs since the last sample.
 	admitted     movingLoad
 	admittedTime atomic.Int64
 }
-
-func (p *processCPU) noteStrain() { p.strainedFor.Store(strainSeconds) }
 
 // totalCPU is replaced by tests whose clock is not the real one.
 var totalCPU = cputime.WithChildren
@@ -97,7 +86,6 @@ func (p *processCPU) sampleUntil(stopped <-chan struct{}) {
 		seconds := max(nowAt.Sub(beforeAt), time.Second).Seconds()
 		p.lastSecond.set(max(now-before, 0).Seconds() / seconds)
 		p.used.addSecond(p.lastSecond.cores())
-		p.strainedFor.Add(-1)
 		p.admitted.addSecond(time.Duration(p.admittedTime.Swap(0)).Seconds() / seconds)
 		before, beforeAt = now, nowAt
 	}
@@ -111,13 +99,26 @@ type Timing struct {
 
 // frameCosts is the wall-clock time of a lobby's frames and decisions. Only busy and starved may be read off the loop.
 type frameCosts struct {
-	busy     movingLoad
-	starved  atomic.Bool // as in seats.Table.Starved, while the lobby runs
-	timing   Timing
-	frames   int
-	deciding time.Duration // in this frame
-	second   time.Duration // the cost of this second's frames
-	recent   [2]time.Duration
+	busy         movingLoad
+	starved      atomic.Bool // as in seats.Table.Starved, while the lobby runs
+	timing       Timing
+	frames       int
+	deciding     time.Duration // in this frame
+	lastDecision time.Duration
+	second       time.Duration // the cost of this second's frames
+	recent       [2]time.Duration
+}
+
+// note counts a late answer, whose cost is not known, as the last that came in time.
+// Otherwise a lobby would look cheaper the further it fell behind.
+func (c *frameCosts) note(note *seats.Note) {
+	switch note.Kind {
+	case seats.Decided:
+		c.lastDecision = note.Cost.Total()
+		c.deciding += c.lastDecision
+	case seats.Late:
+		c.deciding += c.lastDecision
+	}
 }
 
 func (c *frameCosts) setStarved(starved bool) {

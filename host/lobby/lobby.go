@@ -65,10 +65,7 @@ func newLobby(h *Hub, id string, r *roster.Roster) *Lobby {
 type feed struct{ *Lobby }
 
 func (f feed) Noted(note *seats.Note) {
-	f.costs.deciding += note.Cost.Total()
-	if note.Kind == seats.Late {
-		f.hub.cpu.noteStrain()
-	}
+	f.costs.note(note)
 }
 
 func (f feed) Ticked(g *match.Game, input *match.Input) {

@@ -37,7 +37,6 @@ func (l *Lobby) catchUp(beat time.Time) {
 	} else if behind > maxBacklog {
 		l.costs.timing.Dropped += int64((behind - maxBacklog) / p.frameTime)
 		p.next = beat.Add(-maxBacklog)
-		l.hub.cpu.noteStrain()
 	}
 	for ; !p.next.After(beat); p.next = p.next.Add(p.frameTime) {
 		if l.closed || p.paused || l.waiting() {

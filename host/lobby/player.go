@@ -26,9 +26,11 @@ type Player struct {
 	silenceTicks int
 	departures   *atomic.Int64 // the lobby's count
 	gone         chan struct{}
+	// leftAs is its number among the lobby's departures, or 0 while it is connected. The
+	// loop reads it in every tick, long after the player has gone, so it needs no lock.
+	leftAs atomic.Int64
 
 	mu         sync.Mutex
-	leftAs     int64 // its number among the lobby's departures; 0 while it is connected
 	controls   game.Controls
 	autopilot  func(*game.Car) game.Controls
 	tapped     game.Controls // buttons pressed since the last tick, even if let go again
@@ -105,8 +107,8 @@ func (p *Player) dismiss() {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.leftAs == 0 {
-		p.leftAs = p.departures.Add(1)
+	if p.leftAs.Load() == 0 {
+		p.leftAs.Store(p.departures.Add(1))
 		close(p.gone)
 	}
 }
@@ -117,17 +119,18 @@ func (p *Player) departure() int64 {
 	if p == nil {
 		return 0
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.leftAs
+	return p.leftAs.Load()
 }
 
 // Steer implements seats.Pilot.
 func (p *Player) Steer(state *game.State, seat int) seats.Input {
+	if !p.connected() {
+		return seats.Input{}
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.quietTicks++
-	if p.leftAs != 0 || p.quietTicks > p.silenceTicks {
+	if p.quietTicks > p.silenceTicks {
 		return seats.Input{}
 	}
 	controls := p.controls

@@ -74,7 +74,7 @@ func (c *Change) add(a Assignment) {
 	if a.Source.Name == "" {
 		a.Source = a.Spec
 	}
-	b := &binding{assignment: a}
+	b := &binding{assignment: a, standsIn: a.StandIn, behindOutsider: a.Outsider != nil}
 	c.bindings = append(c.bindings, b)
 	if a.Module == nil {
 		return

@@ -55,9 +55,17 @@ func (t *Table) choose(s *seat, state *game.State) (changed bool) {
 // starts at most two. Orange decides half a period after blue, so that each team
 // sees the other's actions equally late.
 func (t *Table) decidesNow(s *seat, everyTicks int) bool {
-	turn := s.turnPassed || (t.tick-int64(s.rank+int(s.team)*(everyTicks/2)+2*t.config.StaggerFrames))%int64(everyTicks) == 0
+	turn := s.turnPassed || divides(int64(everyTicks), t.tick-int64(s.rank+int(s.team)*(everyTicks/2)+2*t.config.StaggerFrames))
 	s.turnPassed = turn && t.passing
 	return turn && !t.passing
+}
+
+// divides spares the usual cadences a division, which is slow on older CPUs.
+func divides(period, ticks int64) bool {
+	if period&(period-1) == 0 {
+		return ticks&(period-1) == 0
+	}
+	return ticks%period == 0
 }
 
 func (t *Table) ask(s *seat, state *game.State) {

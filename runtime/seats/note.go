@@ -32,17 +32,17 @@ type Note struct {
 func (t *Table) notify(kind NoteKind, s *seat, who *Identity, cost brain.Cost, err error) {
 	switch kind {
 	case Decided:
-		s.totals.Decisions++
+		s.totals.decisions++
 	case Late:
-		s.totals.Decisions++
-		s.totals.Late++
+		s.totals.decisions++
+		s.totals.late++
 	case Faulted:
-		s.totals.Faults++
+		s.totals.faults++
 		t.config.Log.Warn("brain fault; the fallback drives", "seat", s.index, "tick", t.tick, "brain", who.Brain, "version", who.Version, "cause", err)
 	case Restarted:
 		t.config.Log.Info("brain restarted", "seat", s.index, "tick", t.tick, "brain", who.Brain, "version", who.Version)
 	case Swapped:
-		s.totals.Swaps++
+		s.totals.swaps++
 		t.config.Log.Info("brain swapped", "seat", s.index, "tick", t.tick, "brain", who.Brain, "version", who.Version)
 	}
 	if t.config.Notify != nil {

@@ -50,9 +50,9 @@ func (o *Outsider) release() {
 
 // pilot is a seat's outsider.
 type pilot struct {
-	Outsider
-	assigned bool // by the operator; otherwise it is a player who joined
 	present  bool // on the last tick
+	assigned bool // by the operator; otherwise it is a player who joined
+	Outsider
 }
 
 // SetPilot gives a seat a pilot from the next tick, or takes it away with nil. The seat's brains stay as they are.

@@ -11,46 +11,53 @@ import (
 
 // seat is the record of one car's drivers. The first of these that can drive
 // does: the pilot, the active brain, the fallback.
+//
+// What every tick reads comes first, so that it shares cache lines.
 type seat struct {
-	index int
-	seed  game.Rand
-	team  game.Team
-	rank  int // among its team's seats
+	index      int
+	rank       int // among its team's seats
+	team       game.Team
+	turnPassed bool // its turn to decide came on a tick that had no state
+	// memoryAsked says that the active brain has been asked to save its memory for its successor.
+	memoryAsked bool
 
-	pilot pilot
 	// assigned is the operator's brain. It stays loaded beneath a stand-in, so its return cannot fail.
 	assigned atomic.Pointer[binding]
 	standIn  *binding // for a person, until the match ends
 	// active is the brain that is asked. It becomes wanted() at the next decision boundary.
-	active   *binding
-	fallback fallback
-
-	memoryAsked bool   // the active brain has been asked to save its memory for its successor
-	memory      []byte // for the next decision to restore
+	active *binding
 
 	pending    []*question // oldest first
 	lateInARow int
-	turnPassed bool // its turn to decide came on a tick that had no state
 
 	held     game.Controls // the action chosen
 	previous game.Controls // held, or what a stage drove with instead
 	filter   smoothing.Filter
 	recovery recovery.Controller
-	drawing  drawing
 
-	totals  Status  // since the table was made
-	drivers Drivers // in this match
 	// share is the entry of drivers for the identity that counting points to. Set counting to nil when that changes.
 	share    *Share
 	counting *Identity
+	totals   totals
+	pilot    pilot
+
+	seed     game.Rand
+	memory   []byte // for the next decision to restore
+	drawing  drawing
+	fallback fallback
+	drivers  Drivers // in this match
 }
+
+// totals is the counts of a Status, since the table was made.
+type totals struct{ liveTicks, playedTicks, decisions, late, faults, swaps int }
 
 // binding is an Assignment whose brain has been started.
 type binding struct {
-	assignment Assignment // never changed, so any goroutine may read it
-	group      *faultGroup
-	info       brain.Info
-	who        Identity
+	info                     brain.Info
+	group                    *faultGroup
+	standsIn, behindOutsider bool // from the assignment, which is too large to read in every tick
+	who                      Identity
+	assignment               Assignment // never changed, so any goroutine may read it
 }
 
 func (s *seat) wanted() *binding {
@@ -85,9 +92,9 @@ func (s *seat) driver() (who *Identity, role Role, reason string) {
 		return &s.fallback.who, RoleFallback, "the brain was too slow"
 	case s.active.group.worker == nil:
 		return &s.fallback.who, RoleFallback, "the brain failed"
-	case s.active.assignment.StandIn:
+	case s.active.standsIn:
 		return &s.active.who, RoleStandIn, "the player has left or is silent"
-	case s.active.assignment.Outsider != nil:
+	case s.active.behindOutsider:
 		return &s.active.who, RoleFallback, "the outside bot is not answering"
 	}
 	return &s.active.who, RoleBrain, "the operator assigned it"
@@ -101,7 +108,7 @@ func (s *seat) countTick(tick int64) Role {
 		s.share = s.drivers.entry(Share{Role: role, Brain: who.Brain, Version: who.Version, Weights: who.Weights, FirstTick: tick})
 	}
 	s.share.Ticks++
-	s.totals.LiveTicks++
+	s.totals.liveTicks++
 	return role
 }
 

@@ -42,7 +42,7 @@ func (t *Table) shape(s *seat, state *game.State) game.Controls {
 	if state.Phase.Live() {
 		role := s.countTick(t.tick)
 		if role != RoleFallback && own && !overridden {
-			s.totals.PlayedTicks++
+			s.totals.playedTicks++
 		}
 	}
 	return controls

@@ -51,8 +51,10 @@ type Status struct {
 // Status describes a seat.
 func (t *Table) Status(seat int) Status {
 	s := &t.seats[seat]
-	status := s.totals
-	status.Owner, status.Swapping = s.owner(), s.swapping()
+	status := Status{
+		Owner: s.owner(), Swapping: s.swapping(), LiveTicks: s.totals.liveTicks, PlayedTicks: s.totals.playedTicks,
+		Decisions: s.totals.decisions, Late: s.totals.late, Faults: s.totals.faults, Swaps: s.totals.swaps,
+	}
 	_, status.Role, status.Reason = s.driver()
 	if s.pilot.present {
 		status.Identity = s.pilot.Identity

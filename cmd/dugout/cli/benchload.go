@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -59,9 +61,12 @@ under 0.1% of decisions are late, and there is no fault or dropped frame.`,
 			fmt.Fprintf(cmd.OutOrStdout(), `%d lobbies %s for %.0f s, and %d refused; %d swaps and %d joins
 %d decisions, %.4f%% late, %d faults
 %d frames, %d dropped; lateness %.2f ms at p50 and %.2f ms at p99
-%.2f ms of CPU a second for each lobby; %.0f MB resident
+%.2f ms of CPU a second for each lobby; %.0f MB resident at the peak
 `, r.Lobbies, outcome, r.Seconds, r.Refused, r.Swaps, r.Joins, r.Decisions, 100*r.LateShare, r.Faults,
 				r.Frames, r.DroppedFrames, r.LatenessP50US/1e3, r.LatenessP99US/1e3, r.LobbyCPUMS, r.ResidentMB)
+			for _, name := range slices.Sorted(maps.Keys(r.Playing)) {
+				fmt.Fprintf(cmd.OutOrStdout(), "%s had %d seats at the end\n", name, r.Playing[name])
+			}
 			return nil
 		},
 	}

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
+	"github.com/dugout-bots/dugout/runtime/seats"
 	"github.com/dugout-bots/dugout/runtime/telemetry"
 )
 
@@ -36,12 +38,14 @@ type LoadResult struct {
 	LatenessP99US float64 `json:"lateness_p99_us"`
 	// CPU in each second, for one lobby.
 	LobbyCPUMS float64 `json:"cpu_ms_per_lobby_second"`
-	ResidentMB float64 `json:"resident_mb"`
+	ResidentMB float64 `json:"resident_mb"` // the process's peak
+	// Playing counts the seats of each brain at the end. A person leaves their seat to a tier, which may be another brain.
+	Playing map[string]int `json:"playing"`
 	// Held says that no lobby was refused, under 0.1% of decisions were late, and there was no fault or dropped frame.
 	Held bool `json:"held"`
 }
 
-// Load holds 3v3 lobbies of a brain in real time, as serve would, while people come and go and brains swap.
+// Load holds 3v3 lobbies of a brain in real time, while people come and go and brains swap. Unlike serve, it records nothing.
 func Load(ctx context.Context, brains *catalog.Catalog, spec brain.Spec, count int, length time.Duration) (result LoadResult, err error) {
 	tracing, err := telemetry.New(ctx, telemetry.Options{Prometheus: true})
 	if err != nil {
@@ -120,12 +124,16 @@ func churn(ctx context.Context, lobbies []*lobby.Lobby, spec brain.Spec, length 
 func (r *LoadResult) add(lobbies []*lobby.Lobby) {
 	var all lobby.Timing
 	late := 0
+	r.Playing = map[string]int{}
 	for _, l := range lobbies {
 		timing := l.Timing()
 		all.Lateness.Merge(&timing.Lateness)
 		r.DroppedFrames += timing.Dropped
 		for _, seat := range l.Status().Seats {
 			r.Decisions, late, r.Faults, r.Swaps = r.Decisions+seat.Decisions, late+seat.Late, r.Faults+seat.Faults, r.Swaps+seat.Swaps
+			if seat.Owner == seats.OwnerBrain {
+				r.Playing[cmp.Or(seat.TierBrain, seat.Brain)]++
+			}
 		}
 	}
 	r.Lobbies, r.Frames, r.LateShare = len(lobbies), all.Lateness.Count(), float64(late)/float64(max(r.Decisions, 1))
