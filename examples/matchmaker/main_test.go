@@ -1,0 +1,67 @@
+package main
+
+import (
+	"net"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dugout-bots/dugout/host/catalog"
+	"github.com/dugout-bots/dugout/host/config"
+	"github.com/dugout-bots/dugout/host/lobby"
+	"github.com/dugout-bots/dugout/host/server"
+	"github.com/dugout-bots/dugout/runtime/testdata/kit"
+)
+
+func serve(t *testing.T, address, dir string) (hub *lobby.Hub, url string, stop func()) {
+	settings := config.DefaultServe()
+	settings.State, settings.Lobbies, settings.Length, settings.Overtime = dir, []config.Lobby{}, 60, false
+	state, brains := kit.Must(server.OpenState(&settings, nil))(t), catalog.New(catalog.Options{Models: t.TempDir()})
+	hub = lobby.NewHub(lobby.Options{Catalog: brains, MaxLobbies: 8})
+	kit.OK(t, state.Restore(hub, brains, &settings))
+	api := server.Start(kit.Must(net.Listen("tcp", address))(t), server.Options{Hub: hub, Catalog: brains, State: state, Defaults: &settings.Match, Token: "secret"})
+	return hub, api.URL(), func() {
+		api.Close()
+		hub.Close()
+		brains.Close()
+		kit.OK(t, state.Close())
+	}
+}
+
+func finish(t *testing.T, l *lobby.Lobby) {
+	for l.Result() == nil {
+		kit.OK(t, l.Step(2))
+	}
+}
+
+func TestEachResultIsCollectedOnceAcrossARestart(t *testing.T) {
+	t.Setenv("DUGOUT_TOKEN", "secret")
+	dir, players := t.TempDir(), []string{"ada", "bo", "cy"}
+	hub, url, stop := serve(t, "127.0.0.1:0", dir)
+	var said kit.Output
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		playRound(&said, url, "first", players)
+	}()
+	said.Await(t, "cy: ")
+	finish(t, kit.Must(hub.Find("1"))(t))
+	said.Await(t, "ada finished")
+	stop()
+
+	hub, _, stop = serve(t, strings.TrimPrefix(url, "http://"), dir)
+	defer stop()
+	link := regexp.MustCompile(`bo: .*lobby=(\w+)&ticket=(\S+)`).FindStringSubmatch(said.String())
+	l := kit.Must(hub.Find(link[1]))(t)
+	kit.Must(l.Join(lobby.Person{Ticket: link[2]}))(t)
+	finish(t, l)
+	kit.Equal(t, "the player's label", l.Result().Seats[0].Players[0].Labels["player"], "bo")
+	kit.Must(hub.Find("3"))(t).Close()
+	<-done
+	for _, line := range []string{"ada finished", "bo finished", "cy closed"} {
+		kit.Equal(t, line, strings.Count(said.String(), line), 1)
+	}
+
+	playRound(&said, url, "first", players)
+	kit.Equal(t, "lobbies after the same round again", len(hub.Lobbies()), 0)
+}

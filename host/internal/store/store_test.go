@@ -1,0 +1,181 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"go.etcd.io/bbolt"
+	"pgregory.net/rapid"
+
+	"github.com/dugout-bots/dugout/runtime/testdata/kit"
+)
+
+func TestPagesAgreeWithAList(t *testing.T) {
+	kit.Seeded(t)
+	for _, dir := range []string{"", t.TempDir()} {
+		const keep, total = 20, 50
+		s := kit.Must(Open(Options{Dir: dir, KeepResults: keep}))(t)
+		for id := 1; id <= total; id++ {
+			s.Append(fmt.Append(nil, id))
+		}
+		kit.OK(t, s.Write())
+		rapid.Check(t, func(t *rapid.T) {
+			bound := rapid.OneOf(rapid.Uint64Range(0, total+2), rapid.Uint64())
+			page := Page{bound.Draw(t, "after"), bound.Draw(t, "before"), rapid.IntRange(1, 25).Draw(t, "limit"), rapid.Bool().Draw(t, "newest")}
+			var want []Result
+			for id := uint64(total - keep + 1); id <= total; id++ {
+				if id > page.After && (page.Before == 0 || id < page.Before) {
+					want = append(want, Result{id, fmt.Append(nil, id)})
+				}
+			}
+			if page.NewestFirst {
+				slices.Reverse(want)
+			}
+			got, err := s.Results(page)
+			if want = want[:min(len(want), page.Limit)]; err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+				t.Fatalf("got %v, %v; expected %v", got, err, want)
+			}
+		})
+		kit.Equal(t, "results that the backend still has", len(kit.Must(s.backend.results(1, total))(t)), keep)
+		kit.OK(t, s.Close())
+	}
+}
+
+func TestAFullDiskHoldsResultsUpToTheLimit(t *testing.T) {
+	var full atomic.Bool
+	full.Store(true)
+	s := kit.Must(Open(Options{KeepResults: 2 * MaxWaiting, BeforeWrite: func() error {
+		if full.Load() {
+			return syscall.ENOSPC
+		}
+		return nil
+	}}))(t)
+	kit.Refused(t, s.Write(Change{"table", "key", []byte("refused")}), "unavailable", "no space left")
+	s.Queue(Change{Table: "table", Key: "key"})
+	for range MaxWaiting + 2 {
+		s.Append([]byte("{}"))
+	}
+	kit.Equal(t, "the counts", s.Stats(), Stats{Waiting: MaxWaiting, Lost: 2})
+	kit.Equal(t, "results that can be read", len(kit.Must(s.Results(Page{Limit: 1}))(t)), 0)
+	full.Store(false)
+	s.AwaitResult(t.Context(), MaxWaiting-1)
+	kit.Equal(t, "the counts afterwards", s.Stats(), Stats{Lost: 2})
+	kit.Equal(t, "records", len(kit.Must(s.Load("table"))(t)), 0)
+	full.Store(true)
+	s.Append([]byte("{}"))
+	kit.Refused(t, s.Close(), "1 results were not stored")
+}
+
+// filled returns the bytes of a store with several pages of each kind, and what it holds.
+func filled(t *testing.T) (file []byte, holds string) {
+	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
+	s := kit.Must(Open(Options{Dir: dir, KeepResults: 150}))(t)
+	for n := range 200 {
+		value := fmt.Append(nil, random.Perm(40))
+		s.Append(value, Change{"table", fmt.Sprint(n % 70), value})
+		if n%50 == 49 {
+			kit.OK(t, s.Write())
+		}
+	}
+	holds = everything(t, s)
+	kit.OK(t, s.Close())
+	return kit.Must(os.ReadFile(filePath(dir)))(t), holds
+}
+
+func everything(t *testing.T, s *Store) string {
+	return fmt.Sprint(kit.Must(s.Load("table"))(t), kit.Must(s.Results(Page{Limit: 1000}))(t))
+}
+
+func refused(t *testing.T, dir string, phrase string) {
+	t.Helper()
+	before := kit.Must(os.ReadFile(filePath(dir)))(t)
+	_, err := Open(Options{Dir: dir, KeepResults: 1})
+	kit.Refused(t, err, phrase, fileName)
+	kit.Equal(t, "the file is untouched", bytes.Equal(kit.Must(os.ReadFile(filePath(dir)))(t), before), true)
+}
+
+func TestDamageIsRefusedOrHarmless(t *testing.T) {
+	whole, holds := filled(t)
+	pageBytes, random, dir := os.Getpagesize(), rand.New(rand.NewPCG(2, 2)), t.TempDir()
+	for _, cut := range []int{0, 10, pageBytes, 2 * pageBytes, 5 * pageBytes} {
+		kit.Write(t, dir, fileName, whole[:cut])
+		refused(t, dir, "damaged")
+	}
+	kit.Write(t, dir, fileName, strings.Repeat("not a store\n", 5000))
+	refused(t, dir, "damaged")
+	refusals := 0
+	for page := range len(whole) / pageBytes {
+		for _, span := range []int{16, 64, 256, pageBytes} { // most of the structure is at a page's start
+			damaged := bytes.Clone(whole)
+			damaged[page*pageBytes+random.IntN(span)] ^= 1 << random.IntN(8)
+			if span == pageBytes {
+				clear(damaged[page*pageBytes:][:pageBytes])
+			}
+			kit.Write(t, dir, fileName, damaged)
+			s, err := Open(Options{Dir: dir, KeepResults: 150})
+			if err != nil {
+				refusals++
+				kit.Refused(t, err, "damaged")
+				kit.Equal(t, "the file is untouched", bytes.Equal(kit.Must(os.ReadFile(filePath(dir)))(t), damaged), true)
+				continue
+			}
+			kit.Equal(t, fmt.Sprint("all is there after damage to page ", page), everything(t, s) == holds, true)
+			kit.OK(t, s.Close())
+		}
+	}
+	kit.Equal(t, "some damage mattered", refusals > 0, true)
+}
+
+func TestAStoreThatIsNotOursToOpen(t *testing.T) {
+	dir := t.TempDir()
+	s := kit.Must(Open(Options{Dir: dir, KeepResults: 1}))(t)
+	refused(t, dir, "in use by another server")
+	kit.OK(t, s.Close())
+	edit := func(change func(*bbolt.Tx) error) {
+		db := kit.Must(openBolt(filePath(dir), false))(t)
+		kit.OK(t, db.Update(change))
+		kit.OK(t, db.Close())
+	}
+	edit(func(tx *bbolt.Tx) error { return tx.Bucket(metaBucket).Put(formatKey, []byte("2")) })
+	refused(t, dir, "format version 2")
+	edit(func(tx *bbolt.Tx) error { return tx.DeleteBucket(metaBucket) })
+	refused(t, dir, "not a store of Dugout's")
+}
+
+func TestRecordingsStayWithinTheirRoom(t *testing.T) {
+	for _, dir := range []string{"", t.TempDir()} {
+		all := kit.Must(OpenRecordings(dir, 1000))(t)
+		var names []string
+		for n := range 5 {
+			name, file := all.Create()
+			kit.Must(file.Write(bytes.Repeat([]byte{byte(n)}, 300)))(t)
+			kit.Equal(t, "it is offered before it is complete", all.Has(name), false)
+			kit.OK(t, file.Close())
+			names = append(names, name)
+		}
+		kit.Equal(t, "kept", fmt.Sprint(all.Has(names[1]), all.Has(names[2]), all.Has(names[4])), "false true true")
+		_, cutOff := all.Create()
+		kit.Must(cutOff.Write([]byte("half")))(t)
+		if dir != "" {
+			all = kit.Must(OpenRecordings(dir, 1000))(t)
+			kit.Equal(t, "files after a restart", len(kit.Must(os.ReadDir(dir))(t)), 3)
+		}
+		file := kit.Must(all.Open(names[4]))(t)
+		kit.Equal(t, "the last", string(kit.Must(io.ReadAll(file))(t)), strings.Repeat("\x04", 300))
+		kit.OK(t, file.Close())
+
+		_, huge := all.Create()
+		_, err := huge.Write(make([]byte, 1001))
+		kit.Refused(t, err, "keep_recordings")
+		kit.OK(t, huge.Close())
+		kit.Within(t, "bytes in use", all.usedBytes, 0, 1000)
+	}
+}
