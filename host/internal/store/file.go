@@ -80,7 +80,7 @@ func openFile(dir string) (f *file, found contents, err error) {
 	}
 	f = &file{lock: lock}
 	if err == nil {
-		f.db, err = openBolt(path, false)
+		f.db, err = openBolt(path, bbolt.Options{})
 	}
 	if err != nil {
 		return nil, found, errors.Join(err, lock.Close())
@@ -88,8 +88,9 @@ func openFile(dir string) (f *file, found contents, err error) {
 	return f, found, nil
 }
 
-func openBolt(path string, readOnly bool) (*bbolt.DB, error) {
-	return bbolt.Open(path, 0o600, &bbolt.Options{ReadOnly: readOnly, Timeout: lockPatience, FreelistType: bbolt.FreelistMapType, NoStatistics: true})
+func openBolt(path string, options bbolt.Options) (*bbolt.DB, error) {
+	options.Timeout, options.FreelistType, options.NoStatistics = lockPatience, bbolt.FreelistMapType, true
+	return bbolt.Open(path, 0o600, &options)
 }
 
 // create makes the file under another name, so that a crash leaves either a whole store or none.
@@ -98,7 +99,7 @@ func create(path string) error {
 	if err := os.RemoveAll(draft); err != nil {
 		return err
 	}
-	db, err := openBolt(draft, false)
+	db, err := openBolt(draft, bbolt.Options{})
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -17,6 +18,8 @@ import (
 
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
 )
+
+var damageSeed = flag.Uint64("damage.seed", 1, "the seed of the bits that TestDamageIsRefusedOrHarmless flips")
 
 func TestPagesAgreeWithAList(t *testing.T) {
 	kit.Seeded(t)
@@ -104,7 +107,7 @@ func refused(t *testing.T, dir string, phrase string) {
 
 func TestDamageIsRefusedOrHarmless(t *testing.T) {
 	whole, holds := filled(t)
-	pageBytes, random, dir := os.Getpagesize(), rand.New(rand.NewPCG(2, 2)), t.TempDir()
+	pageBytes, random, dir := os.Getpagesize(), rand.New(rand.NewPCG(*damageSeed, 0)), t.TempDir()
 	for _, cut := range []int{0, 10, pageBytes, 2 * pageBytes, 5 * pageBytes} {
 		kit.Write(t, dir, fileName, whole[:cut])
 		refused(t, dir, "damaged")
@@ -119,6 +122,7 @@ func TestDamageIsRefusedOrHarmless(t *testing.T) {
 			if span == pageBytes {
 				clear(damaged[page*pageBytes:][:pageBytes])
 			}
+			dir := t.TempDir()
 			kit.Write(t, dir, fileName, damaged)
 			s, err := Open(Options{Dir: dir, KeepResults: 150})
 			if err != nil {
@@ -140,7 +144,7 @@ func TestAStoreThatIsNotOursToOpen(t *testing.T) {
 	refused(t, dir, "in use by another server")
 	kit.OK(t, s.Close())
 	edit := func(change func(*bbolt.Tx) error) {
-		db := kit.Must(openBolt(filePath(dir), false))(t)
+		db := kit.Must(openBolt(filePath(dir), bbolt.Options{}))(t)
 		kit.OK(t, db.Update(change))
 		kit.OK(t, db.Close())
 	}

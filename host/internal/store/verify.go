@@ -52,32 +52,56 @@ func inspect(path string) (found contents, err error) {
 	if info.Size() == 0 {
 		return found, errors.New("it is empty")
 	}
-	db, err := openBolt(path, true)
-	if err != nil {
-		return found, err
-	}
-	defer func() { _ = db.Close() }() // it was only read
-	err = db.View(func(tx *bbolt.Tx) (err error) {
+	err = view(path, bbolt.Options{}, func(tx *bbolt.Tx) (err error) {
 		if info.Size() < tx.Size() {
 			return fmt.Errorf("it is cut short, at %d of %d bytes", info.Size(), tx.Size())
 		}
-		if err := checkHeaders(path, db.Info().PageSize); err != nil {
+		if err := checkHeaders(path, tx.DB().Info().PageSize); err != nil {
 			return err
 		}
 		if err := checkFormat(tx); err != nil {
 			return err
 		}
 		found, err = checkValues(tx)
+		return err
+	})
+	if err != nil {
+		return found, err
+	}
+	return found, view(path, bbolt.Options{PreLoadFreelist: true}, checkPages)
+}
+
+func view(path string, options bbolt.Options, read func(*bbolt.Tx) error) error {
+	options.ReadOnly = true
+	db, err := openBolt(path, options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close() }() // it was only read
+	return db.View(read)
+}
+
+// checkPages ends with bbolt's own check, which trusts each page's length and runs on a
+// goroutine that guarded does not cover. So it comes last, after everything has been read.
+func checkPages(tx *bbolt.Tx) (err error) {
+	const headerPages = 2
+	pages := int(tx.Size()) / tx.DB().Info().PageSize
+	for id := headerPages; id < pages; id++ {
+		page, err := tx.Page(id)
 		if err != nil {
 			return err
 		}
-		// Check runs on a goroutine that guarded does not cover, so it comes after every page has been read.
-		for problem := range tx.Check() {
-			err = problem
+		if page.Type != "free" {
+			id += page.OverflowCount
 		}
-		return err
-	})
-	return found, err
+		if id >= pages {
+			return fmt.Errorf("page %d runs past the end", page.ID)
+		}
+	}
+	for problem := range tx.Check() {
+		err = problem
+	}
+	return err
 }
 
 // checkHeaders checks both of bbolt's meta pages. bbolt would go on with either,
