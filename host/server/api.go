@@ -45,12 +45,6 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) error {
 	return nil
 }
 
-// access tells a client, such as the page, whether its token lets it change things.
-func (s *Server) access(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	reply(w, http.StatusOK, map[string]bool{"write": s.isAdmin(r), "needs_token": s.options.Token != ""})
-}
-
 // lobbyReply is a lobby as the API gives it.
 type lobbyReply struct {
 	lobby.Status

@@ -345,17 +345,6 @@ paths:
         "401": {$ref: "#/components/responses/NoToken"}
         default: {$ref: "#/components/responses/Refusal"}
 
-  /v1/access:
-    get:
-      operationId: showAccess
-      summary: Whether this request's token, or the lack of one, would be enough to change things
-      security: [{}, {token: []}]
-      responses:
-        "200":
-          description: The answer
-          content: {application/json: {schema: {$ref: "#/components/schemas/Access"}}}
-        default: {$ref: "#/components/responses/Refusal"}
-
   /v1/about:
     get:
       operationId: showAbout
@@ -663,13 +652,6 @@ components:
         goals_for: {type: integer, format: int64, description: By the teams in which it was driving}
         goals_against: {type: integer, format: int64}
         seat_seconds: {type: integer, format: int64, description: "Game time for which it had seats, summed over them"}
-
-    Access:
-      type: object
-      required: [write, needs_token]
-      properties:
-        write: {type: boolean}
-        needs_token: {type: boolean}
 
     Vector: {type: array, description: "x, y and z; positions are in uu", minItems: 3, maxItems: 3, items: {type: number}}
     Events:

@@ -108,7 +108,6 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /healthz", handler(s.health))
 	mux.Handle("GET /readyz", handler(s.readiness))
 	mux.HandleFunc("GET /v1/about", s.about)
-	mux.HandleFunc("GET /v1/access", s.access)
 	mux.HandleFunc("GET /openapi.yaml", serveOpenAPI)
 	if s.options.Metrics != nil {
 		mux.Handle("GET /metrics", s.options.Metrics)

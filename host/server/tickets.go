@@ -45,6 +45,12 @@ func (c seatChoice) in(l *lobby.Lobby) (game.SeatSet, error) {
 	return 0, errors.New("the team must be blue or orange")
 }
 
+type ticketRequest struct {
+	seatChoice
+	TTL    config.Duration `json:"ttl"`
+	Labels journal.Labels  `json:"labels"`
+}
+
 type ticketReply struct {
 	Ticket  string    `json:"ticket"`
 	Lobby   string    `json:"lobby"`
@@ -52,11 +58,7 @@ type ticketReply struct {
 }
 
 func (*Server) issueTicket(w http.ResponseWriter, r *http.Request, l *lobby.Lobby) error {
-	request := struct {
-		seatChoice
-		TTL    config.Duration `json:"ttl"`
-		Labels journal.Labels  `json:"labels"`
-	}{TTL: defaultTicketSeconds}
+	request := ticketRequest{TTL: defaultTicketSeconds}
 	if r.ContentLength != 0 {
 		if err := readBody(w, r, &request); err != nil {
 			return err

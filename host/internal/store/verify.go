@@ -63,7 +63,10 @@ func inspect(path string) (found contents, err error) {
 			return err
 		}
 		found, err = checkValues(tx)
-		return err
+		if err != nil {
+			return err
+		}
+		return tx.ForEach(checkIndex)
 	})
 	if err != nil {
 		return found, err
@@ -98,10 +101,27 @@ func checkPages(tx *bbolt.Tx) (err error) {
 			return fmt.Errorf("page %d runs past the end", page.ID)
 		}
 	}
-	for problem := range tx.Check() {
+	for problem := range tx.Check(bbolt.WithKVStringer(unread{})) {
 		err = problem
 	}
 	return err
+}
+
+// unread keeps bbolt from printing a key whose length is damaged.
+type unread struct{}
+
+func (unread) KeyToString([]byte) string   { return "…" }
+func (unread) ValueToString([]byte) string { return "…" }
+
+// checkIndex looks every key up, which reads the branch pages' keys as a plain walk does not.
+func checkIndex(_ []byte, bucket *bbolt.Bucket) error {
+	seeker := bucket.Cursor()
+	return bucket.ForEach(func(key, _ []byte) error {
+		if found, _ := seeker.Seek(key); !bytes.Equal(found, key) {
+			return errors.New("a record cannot be found by its key")
+		}
+		return nil
+	})
 }
 
 // checkHeaders checks both of bbolt's meta pages. bbolt would go on with either,
