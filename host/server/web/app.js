@@ -1,32 +1,43 @@
-// Shows the lobby list, a lobby (#lobby=ID) or the replay (#tick=N).
-/** @import { About } from './types.js' */
-import { showList } from './list.js';
-import { showMatch } from './match.js';
-import { call, complain, element, write } from './page.js';
+// Connects the views to the model, and the model to the server.
+import { addViews, change, state } from './model.js';
+import { startDriver } from './play/driver.js';
+import { runSession } from './session.js';
+import { costView } from './views/chart.js';
+import { controlsView } from './views/controls.js';
+import { headerView } from './views/header.js';
+import { historyView } from './views/history.js';
+import { hudView } from './views/hud.js';
+import { listView } from './views/list.js';
+import { matchView } from './views/match.js';
+import { openerView } from './views/opener.js';
+import { operateView } from './views/operate.js';
+import { pictureView } from './views/picture.js';
+import { playerView } from './views/player.js';
+import { seatsView } from './views/seats.js';
+import { studyView } from './views/study.js';
+import { summaryView } from './views/summary.js';
+import { transportView } from './views/transport.js';
 
-/** @type {About} */
-const about = await call('GET', 'about');
-element('token-field').hidden = !about.needs_token || Boolean(about.replay);
-element('brains').append(...about.brains.map((name) => new Option(name)));
+const transport = transportView();
+addViews(
+  headerView(), openerView(), listView(), historyView(),
+  matchView(), playerView(), seatsView(), summaryView(), operateView(), studyView(), transport,
+);
+/** These follow the frames, so they are drawn with the screen and not with `change`. */
+const movingViews = [pictureView(), hudView(), controlsView(), costView(), transport];
 
-let leaving = new AbortController();
-
-function route() {
-  leaving.abort();
-  leaving = new AbortController();
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  const lobby = wanted.get('lobby');
-  const watching = Boolean(lobby || about.replay);
-  element('list').hidden = watching;
-  element('match').hidden = !watching;
-  write(element('where'), about.replay ? 'Replay' : lobby ? `Lobby ${lobby}` : 'Lobbies');
-  try {
-    if (watching) showMatch(about, lobby ?? '', Number(wanted.get('tick')), leaving.signal);
-    else showList(about, leaving.signal);
-  } catch (problem) {
-    complain(`The match cannot be drawn; it needs WebGL. ${problem}`);
-  }
+let animating = false;
+function animate() {
+  animating = state.visit !== null;
+  if (animating) requestAnimationFrame(animate);
+  movingViews.forEach((draw) => draw());
 }
+addViews(() => {
+  if (animating || !state.visit) return;
+  animating = true;
+  requestAnimationFrame(animate);
+});
 
-addEventListener('hashchange', route);
-route();
+change();
+startDriver();
+await runSession();

@@ -1,58 +1,32 @@
-// What the server sends. Lengths are in uu, in the game's frame: z is up.
+// What the server sends as JSON. compact.js has the frames. Lengths are in uu, in the game's frame: z is up.
 
-/** @typedef {[number, number, number]} Vector */
+/** @import { Vector } from './compact.js' */
+
+/** @typedef {'open'|'token'|'off'} JoinPolicy */
 
 /**
  * @typedef {object} About
- * @property {string[]} brains
- * @property {string[]} abilities those that a lobby may enable, built-in ones first
+ * @property {string} run differs each time that the server starts
+ * @property {'serve'|'play'|'replay'} mode
  * @property {boolean} needs_token
+ * @property {boolean} admin whoever asked may change things
  * @property {boolean} can_open
- * @property {?{first: number, last: number}} replay
+ * @property {{spec: string, kind: string, note?: string}[]} [suggestions]
+ * @property {string[]} abilities those that a lobby may enable, built-in ones first
+ * @property {{size: [number, number], length: number, abilities: ?string[], join: JoinPolicy}} [defaults] of a new lobby
  * @property {{corners: Vector[], normal: Vector}[]} quads one quarter of the arena
  * @property {{pos: Vector, big: boolean}[]} pads
  */
 
 /**
- * @typedef {object} Car
- * @property {0|1} team
- * @property {Vector} pos
- * @property {Vector} forward
- * @property {Vector} up
- * @property {number} boost
- * @property {boolean} [boosting]
- * @property {boolean} [demolished]
- * @property {string} [effect] the ability that it is using
- * @property {Vector} [anchor]
- * @property {number[]} [cooldowns] seconds
- */
-
-/**
- * @typedef {object} Drawing an RLBot bot's debug rendering
+ * @typedef {object} Drawing what a brain draws
  * @property {'line'|'text'|'rect'} kind
  * @property {string} colour
  * @property {Vector[]} [points]
  * @property {[number, number]} screen
  * @property {[number, number]} size
  * @property {string} [text]
- */
-
-/**
- * @typedef {object} Frame
- * @property {'frame'} type
- * @property {number} tick
- * @property {'countdown'|'kickoff'|'play'|'goal'|'ended'} phase
- * @property {number} phase_left seconds
- * @property {number} clock seconds
- * @property {boolean} overtime
- * @property {[number, number]} score
- * @property {Vector} ball
- * @property {boolean} frozen
- * @property {Car[]} cars
- * @property {string} pads
- * @property {string[]} abilities
- * @property {number} cost_us
- * @property {Drawing[]} [drawings]
+ * @property {number} [seat]
  */
 
 /**
@@ -64,22 +38,83 @@
  * @property {'brain'|'fallback'|'pilot'} owner
  * @property {'brain'|'fallback'|'pilot'|'stand-in'|''} role empty in a replay
  * @property {string} assigned the operator's choice
+ * @property {string} reason why this one drives
  * @property {string} [tier]
  * @property {number} late
  * @property {number} faults
  * @property {number} median_us
  */
 
-/** @typedef {{id: string, score: [number, number], clock: number, phase: string, paused: boolean, seats: Seat[], join: string}} Lobby */
+/**
+ * @typedef {object} Lobby
+ * @property {string} id
+ * @property {[number, number]} score
+ * @property {number} clock seconds
+ * @property {boolean} overtime
+ * @property {string} phase
+ * @property {boolean} paused
+ * @property {Seat[]} seats
+ * @property {JoinPolicy} [join]
+ * @property {?Record<string, string>} [labels]
+ */
+
+/** @typedef {Lobby & {places?: ('open'|'held'|'taken')[], people?: string[]}} Status */
 
 /**
- * @typedef {Frame | Lobby & {type: 'status'} | {type: 'joined', seat: number, key: string}
- *   | {type: 'left'} | {type: 'error', error: string}} Incoming
+ * @typedef {object} ResultSeat
+ * @property {string} team
+ * @property {string} brain
+ * @property {?{role: string, brain: string, share: number}[]} drivers
+ * @property {number} goals
+ * @property {number} assists
+ * @property {number} shots
+ * @property {number} saves
+ * @property {number} touches
+ * @property {number} demolitions
  */
 
 /**
- * @typedef {{throttle: number, steer: number, pitch: number, yaw: number, roll: number,
- *   jump: boolean, boost: boolean, handbrake: boolean, ability: number}} Controls
+ * @typedef {object} Result
+ * @property {number} id
+ * @property {string} lobby
+ * @property {number} match
+ * @property {'finished'|'closed'} ended
+ * @property {string} ended_at
+ * @property {boolean} cut_off the server restarted, and the match began again
+ * @property {string} [reason]
+ * @property {[number, number]} score
+ * @property {boolean} overtime
+ * @property {?Record<string, string>} labels
+ * @property {?string} replay
+ * @property {ResultSeat[]} seats
+ */
+
+/**
+ * @typedef {{brain: string, version: string, lobbies: number, decisions: number, late: number, faults: number,
+ *   failed_loads: number, median_us: number, goals_for: number, goals_against: number}} RolloutSide
+ * @typedef {{id: string, state: string, reason: string, share: number, moving: number, old: RolloutSide, new: RolloutSide}} Rollout
+ */
+
+/**
+ * @typedef {object} Hello the first message on a socket
+ * @property {string} run
+ * @property {string} lobby
+ * @property {string|number} instance tells apart the lobbies that have had the same id
+ * @property {(0|1)[]} teams by seat
+ * @property {string[]} abilities
+ * @property {{name: string, first: number, last: number, cut: boolean, step_ticks: number}} [replay]
+ */
+
+/** @typedef {{reason: 'no_lobby'|'no_replay'|'lobby_closed'|'finished'|'stopping'|'full', error: string}} Closed the last message */
+/** @typedef {{tick: number, speed: number, paused: boolean, ended: boolean}} Playback */
+/** @typedef {{tick: number, kind: string, seat: number, team: string, score?: [number, number], brain?: string}} ReplayEvent */
+
+/**
+ * @typedef {Hello & {type: 'hello'} | Status & {type: 'status'} | Playback & {type: 'playback'} | Closed & {type: 'closed'}
+ *   | {type: 'beat'} | {type: 'result', result: Result} | {type: 'drawings', drawings: ?Drawing[]}
+ *   | {type: 'joined', seat: number, key: string} | {type: 'left', reason: 'left'|'replaced'|'removed'}
+ *   | {type: 'offer', seat: ?number, in_use: boolean} | {type: 'ability', ability: number, reason: string}
+ *   | {type: 'error', about: string, code: string, error: string}} Incoming
  */
 
 export {};

@@ -1,5 +1,5 @@
 // The cars and the ball.
-/** @import { Car, Vector } from '../types.js' */
+/** @import { Car, Vector } from '../compact.js' */
 import * as THREE from '../vendor/three.module.js';
 import { direction, field, place, spot, teamColours } from './space.js';
 
@@ -46,7 +46,10 @@ export class CarModel extends THREE.Group {
       const hub = new THREE.MeshLambertMaterial({ color: '#566074' });
       this.body.add(new THREE.Mesh(new THREE.CylinderGeometry(0.17, 0.17, 0.16, 14).rotateX(Math.PI / 2).translate(x, 0, z), [tyre, hub, hub]));
     }
-    this.add(this.body, this.#shadow);
+    // A car stands on its team's shape: a circle or a triangle.
+    const outline = team ? new THREE.RingGeometry(1.2, 1.42, 3) : new THREE.RingGeometry(0.92, 1.03, 24);
+    const badge = new THREE.Mesh(outline.rotateX(-Math.PI / 2).translate(0, 0.02, 0), new THREE.MeshBasicMaterial({ color: teamColours[team] }));
+    this.add(this.body, this.#shadow.add(badge));
   }
 
   /** @param {Car} from @param {Car} to @param {number} share @param {number} scale larger than life, when seen from afar */

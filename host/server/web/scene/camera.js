@@ -2,15 +2,11 @@
 import * as THREE from '../vendor/three.module.js';
 
 export class Camera extends THREE.PerspectiveCamera {
-  /** The seat to chase, or −1 for the overview. */
-  seat = -1;
-  /** Whether the chase looks at the ball, or along the car. */
-  onBall = true;
   #heading = new THREE.Vector3(0, 0, 1);
   #focus = new THREE.Vector3();
 
-  /** @param {THREE.Object3D|undefined} car @param {THREE.Vector3} ball @param {number} seconds since the last call */
-  follow(car, ball, seconds) {
+  /** @param {THREE.Object3D|undefined} car @param {THREE.Vector3} ball @param {boolean} onBall @param {number} seconds since the last call */
+  follow(car, ball, onBall, seconds) {
     const ease = (/** @type {number} */ perSecond) => 1 - Math.exp(-perSecond * seconds);
     if (!car) {
       this.#focus.lerp(new THREE.Vector3(0.12 * ball.x - 5, 0, 0.1 * ball.z), ease(1.5));
@@ -19,10 +15,10 @@ export class Camera extends THREE.PerspectiveCamera {
       return;
     }
     const toBall = ball.clone().sub(car.position);
-    const wanted = (this.onBall ? toBall.clone() : new THREE.Vector3(1, 0, 0).applyQuaternion(car.quaternion)).setY(0);
+    const wanted = (onBall ? toBall.clone() : new THREE.Vector3(1, 0, 0).applyQuaternion(car.quaternion)).setY(0);
     if (wanted.length() > 0.3) this.#heading.lerp(wanted.normalize(), ease(7)).normalize();
     this.position.copy(car.position).addScaledVector(this.#heading, -3.8).y += 1.6;
-    const rise = this.onBall ? THREE.MathUtils.clamp(toBall.y / (Math.hypot(toBall.x, toBall.z) + 4), -0.5, 0.5) : 0;
+    const rise = onBall ? THREE.MathUtils.clamp(toBall.y / (Math.hypot(toBall.x, toBall.z) + 4), -0.5, 0.5) : 0;
     this.#aim(car.position.clone().addScaledVector(this.#heading, 5).setY(car.position.y + 0.6 + 4 * rise), 68);
   }
 

@@ -1,5 +1,5 @@
 // Boost trails, bursts and the look of each ability.
-/** @import { Frame } from '../types.js' */
+/** @import { Frame } from '../compact.js' */
 /** @import { CarModel } from './bodies.js' */
 import * as THREE from '../vendor/three.module.js';
 import { glow, place, teamColours } from './space.js';
@@ -18,7 +18,7 @@ function colourOf(name) {
   return colour;
 }
 
-/** A ring of glowing points that drift and fade. */
+/** A ring of glowing points that drift and fade. @extends {THREE.Points<THREE.BufferGeometry, THREE.PointsMaterial>} */
 class Sparks extends THREE.Points {
   #velocities = new Float32Array(3 * sparkCount);
   #next = 0;
@@ -53,7 +53,7 @@ class Sparks extends THREE.Points {
 
 export class Effects extends THREE.Group {
   #sparks = new Sparks();
-  /** By seat. @type {THREE.Mesh[]} */
+  /** By seat. @type {THREE.Mesh<THREE.BufferGeometry, THREE.MeshBasicMaterial>[]} */
   #beams = [];
   /** By seat, where the exhaust last was. @type {THREE.Vector3[]} */
   #exhausts = [];

@@ -1,13 +1,17 @@
-// What is drawn flat over the scene: drivers' names, and RLBot bots' debug rendering.
+// What is drawn flat over the scene: drivers' names, and what brains draw.
 /** @import { Drawing } from '../types.js' */
-/** @import { Camera, Vector3 } from '../vendor/three.module.js' */
+/** @import { PerspectiveCamera, Vector3 } from '../vendor/three.module.js' */
+import { placeLabels } from './labels.js';
 import { place } from './space.js';
+
+/** In CSS pixels. */
+const [labelHeight, maxLabelWidth] = [15, 160];
 
 export class Overlay {
   #pen;
   #camera;
 
-  /** @param {HTMLCanvasElement} canvas @param {Camera} camera */
+  /** @param {HTMLCanvasElement} canvas @param {PerspectiveCamera} camera */
   constructor(canvas, camera) {
     this.#pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
     this.#camera = camera;
@@ -15,8 +19,11 @@ export class Overlay {
 
   /** @param {number} width @param {number} height both in CSS pixels */
   clear(width, height) {
-    Object.assign(this.#pen.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-    this.#pen.scale(devicePixelRatio, devicePixelRatio);
+    const { canvas } = this.#pen;
+    const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    this.#pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.#pen.clearRect(0, 0, width, height);
   }
 
   /** @param {Vector3} point @returns {?[number, number]} null behind the camera */
@@ -30,13 +37,25 @@ export class Overlay {
     return [x * this.#pen.canvas.width / devicePixelRatio, y * this.#pen.canvas.height / devicePixelRatio];
   }
 
-  /** @param {string} name @param {Vector3} above @param {string} colour */
-  label(name, above, colour) {
-    const at = this.#project(above);
-    if (!at) return;
-    Object.assign(this.#pen, { font: '600 12px system-ui, sans-serif', textAlign: 'center', textBaseline: 'bottom', fillStyle: colour, strokeStyle: '#06101fcc', lineWidth: 3, lineJoin: 'round' });
-    this.#pen.strokeText(name, at[0], at[1] - 8, 160);
-    this.#pen.fillText(name, at[0], at[1] - 8, 160);
+  /** @param {{text: string, above: Vector3, colour: string}[]} names @param {{centre: Vector3, radius: number}[]} keptClear in metres */
+  label(names, keptClear) {
+    const pen = this.#pen;
+    const distance = (/** @type {Vector3} */ point) => point.distanceTo(this.#camera.position);
+    Object.assign(pen, { font: '600 12px system-ui, sans-serif', textAlign: 'left', textBaseline: 'top', direction: 'ltr', strokeStyle: '#06101fcc', lineWidth: 3, lineJoin: 'round' });
+    const pixelsAtAMetre = this.#onScreen([0, 0.5])[1] / Math.tan(this.#camera.fov * Math.PI / 360);
+    const obstacles = keptClear.flatMap(({ centre, radius }) => {
+      const [at, reach] = [this.#project(centre), 1.15 * radius * pixelsAtAMetre / distance(centre)]; // a sphere looks wider off the middle
+      return at ? [{ left: at[0] - reach, top: at[1] - reach, width: 2 * reach, height: 2 * reach }] : [];
+    });
+    const wishes = names.toSorted((a, b) => distance(a.above) - distance(b.above)).flatMap(({ text, above, colour }) => {
+      const [at, width] = [this.#project(above), Math.min(pen.measureText(text).width, maxLabelWidth)];
+      return at ? [{ text, colour, left: at[0] - width / 2, top: at[1] - labelHeight - 6, width, height: labelHeight }] : [];
+    });
+    for (const { text, colour, left, top } of placeLabels(wishes, obstacles)) {
+      pen.fillStyle = colour;
+      pen.strokeText(text, left, top, maxLabelWidth);
+      pen.fillText(text, left, top, maxLabelWidth);
+    }
   }
 
   /** @param {Drawing} drawing */

@@ -1,5 +1,5 @@
 // The scene is in metres with y up. Swapping y and z also turns the game's left-handed frame into three's right-handed one.
-/** @import { Vector } from '../types.js' */
+/** @import { Vector } from '../compact.js' */
 import * as THREE from '../vendor/three.module.js';
 
 export const teamColours = [new THREE.Color('#3b9dff'), new THREE.Color('#ff8f2e')];

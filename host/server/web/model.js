@@ -1,0 +1,107 @@
+// Everything that the page knows, in one place. Only `change` alters it, and then every view is drawn from it again.
+// What belongs to one lobby or replay is in `visit`, which another address or another run of the server replaces whole.
+/** @import { Address } from './address.js' */
+/** @import { Prediction } from './play/prediction.js' */
+/** @import { About, Closed, Drawing, Hello, Lobby, Playback, ReplayEvent, Result, Rollout, Status } from './types.js' */
+import { readAddress } from './address.js';
+import { Timeline } from './timeline.js';
+
+/**
+ * @typedef {object} Note a line beside a control
+ * @property {'problem'|'progress'|'done'} kind
+ * @property {string} text
+ * @property {() => boolean} [holds] the note goes once this is false
+ */
+
+/**
+ * @typedef {object} Player the person at this tab
+ * @property {number} seat −1 unless the server has given one on the present connection
+ * @property {string} key with which to take the seat back after a lost connection; empty once they have left
+ * @property {boolean} asking a join is on its way
+ * @property {?{key: string, name: string, seat: number}} offer a seat that this browser once had, and could have again
+ * @property {?Prediction} prediction
+ * @property {?{slot: number, reason: string, ms: number}} misfire the last press of an ability that did nothing
+ */
+
+/**
+ * @typedef {object} Visit one lobby or replay
+ * @property {string} path of its routes, under v1
+ * @property {boolean} isReplay
+ * @property {'connecting'|'open'|'lost'|'closed'} link a closed one is not tried again
+ * @property {(message: object) => void} send lost unless the link is open
+ * @property {?Closed} closed the server's last word
+ * @property {?Hello} hello
+ * @property {?Status} status
+ * @property {Timeline} timeline frames, which come too often to pass through `change`
+ * @property {number[]} costsUs of the latest frames
+ * @property {Drawing[]} drawings
+ * @property {Player} player
+ * @property {number} followed the chosen seat, or −1
+ * @property {boolean} chasing the camera is behind that seat's car
+ * @property {boolean} onBall and looks at the ball
+ * @property {{number: number, result: Result}[]} results of the matches seen to end
+ * @property {?Result} shownResult
+ * @property {Playback} playback
+ * @property {ReplayEvent[]} events
+ * @property {string} copied the text last offered for copying
+ */
+
+/**
+ * @typedef {object} State
+ * @property {Address} address
+ * @property {?About} about the server's run
+ * @property {boolean} reachable
+ * @property {string} token one that the server has accepted
+ * @property {?{lobbies: Lobby[], results: ?Result[], rollouts: ?Rollout[]}} overview null for what the server failed to give
+ * @property {?Visit} visit
+ * @property {boolean} touch the device has a touch screen
+ * @property {string} sceneProblem why there is no picture
+ * @property {Map<string, Note>} notes by control
+ */
+
+/** @type {State} */
+export const state = {
+  address: readAddress(), about: null, reachable: true, token: '', overview: null, visit: null,
+  touch: matchMedia('(any-pointer: coarse)').matches, sceneProblem: '', notes: new Map(),
+};
+
+/** @returns {Player} */
+export const newPlayer = () => ({ seat: -1, key: '', asking: false, offer: null, prediction: null, misfire: null });
+
+/** @param {string} path @param {boolean} isReplay @param {Visit['send']} send @returns {Visit} */
+export function newVisit(path, isReplay, send) {
+  const { tick, seat } = state.address;
+  return {
+    path, isReplay, send, link: 'connecting', closed: null, hello: null, status: null, timeline: new Timeline(), costsUs: [], drawings: [],
+    player: newPlayer(), followed: seat ?? -1, chasing: false, onBall: true, results: [], shownResult: null,
+    playback: { tick: tick ?? 0, speed: 1, paused: state.address.paused, ended: false }, events: [], copied: '',
+  };
+}
+
+/** @param {Visit} visit @param {number} seat −1 for none @param {boolean} chasing */
+export function follow(visit, seat, chasing) {
+  [visit.followed, visit.chasing] = [seat, chasing && seat >= 0];
+  visit.send({ type: 'study', seat: seat < 0 ? -2 : seat }); // −2 asks for every seat's drawing
+}
+
+/** @type {(() => void)[]} */
+const views = [];
+
+/** @param {...() => void} draws */
+export function addViews(...draws) {
+  views.push(...draws);
+}
+
+/** @param {() => void} [alter] none, if only a field of the page has changed */
+export function change(alter) {
+  alter?.();
+  for (const [control, { holds }] of state.notes) {
+    if (holds && !holds()) state.notes.delete(control);
+  }
+  views.forEach((draw) => draw());
+}
+
+/** @param {string} control @param {?Note} note */
+export function setNote(control, note) {
+  change(() => (note ? state.notes.set(control, note) : state.notes.delete(control)));
+}

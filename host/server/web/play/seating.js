@@ -1,0 +1,102 @@
+// Taking a seat, leaving it, and getting it back.
+/** @import { Visit } from '../model.js' */
+/** @import { Incoming } from '../types.js' */
+import { replaceAddress } from '../address.js';
+import { change, follow, newPlayer, state } from '../model.js';
+import { load, save } from '../saved.js';
+import { sentence } from '../words.js';
+import { Prediction } from './prediction.js';
+
+/** @typedef {{name: string, rating?: number, team?: string, seat?: number}} Wish */
+
+const keptSeats = 16;
+const whyLeft = {
+  left: '', replaced: 'Another tab has taken your seat back.', removed: 'Your seat has gone back to a bot.',
+};
+
+/** The name in the latest join. */
+let name = '';
+/** Saved seats that the server has been asked about, and answers for in order. @type {import('../saved.js').SavedSeat[]} */
+let asked = [];
+
+/** A plain join sends no key, so each tab is a player of its own. @param {Visit} visit @param {Wish} wish */
+export function join(visit, wish) {
+  change(() => ask(visit, { ...wish, ticket: state.address.ticket }));
+}
+
+/** @param {Visit} visit */
+export function acceptOffer(visit) {
+  const { offer } = visit.player;
+  if (offer) change(() => ask(visit, { name: offer.name, key: offer.key, resume: true }));
+}
+
+/** @param {Visit} visit @param {Wish & {ticket?: string, key?: string, resume?: boolean}} request */
+function ask(visit, request) {
+  if (visit.player.asking || visit.link !== 'open') return;
+  [visit.player.asking, name] = [true, request.name];
+  state.notes.delete('join');
+  visit.send({ type: 'join', ...request });
+}
+
+/** @param {Visit} visit */
+export function leave(visit) {
+  visit.send({ type: 'leave' });
+  change(() => unseat(visit, ''));
+}
+
+/** Without a connection the page cannot know who has the seat. Only the key is kept. @param {Visit} visit */
+export function loseSeat(visit) {
+  visit.player = { ...newPlayer(), key: visit.player.key };
+}
+
+/** Called on each new connection. @param {Visit} visit */
+export function resumeSeat(visit) {
+  asked = [];
+  if (visit.player.key) ask(visit, { name, key: visit.player.key, resume: true });
+  else lookForOffer(visit);
+}
+
+/** @param {Visit} visit */
+export function lookForOffer(visit) {
+  const { hello, player } = visit;
+  if (player.key) return;
+  for (const saved of load('seats').filter(({ run, instance }) => run === hello?.run && instance === hello.instance)) {
+    asked.push(saved);
+    visit.send({ type: 'peek', key: saved.key });
+  }
+}
+
+/** @param {Visit} visit @param {string} why */
+function unseat(visit, why) {
+  if (visit.player.key) follow(visit, -1, false);
+  visit.player = newPlayer();
+  if (why) state.notes.set('join', { kind: 'problem', text: why });
+}
+
+/** @param {Visit} visit @param {Incoming} message */
+export function hearSeating(visit, message) {
+  const { player, hello } = visit;
+  if (message.type === 'joined' && hello) {
+    const { seat, key } = message;
+    visit.player = { ...newPlayer(), seat, key, prediction: new Prediction() };
+    save('seats', [...load('seats').filter((saved) => saved.key !== key), { run: hello.run, instance: hello.instance, key, name }].slice(-keptSeats));
+    state.address = replaceAddress({ ...state.address, ticket: '' }); // it is used up
+    if (key !== player.key) follow(visit, seat, true);
+  } else if (message.type === 'left' && player.key) {
+    unseat(visit, whyLeft[message.reason]);
+    lookForOffer(visit);
+  } else if (message.type === 'offer') {
+    const saved = asked.shift();
+    if (saved && message.seat !== null && !message.in_use) player.offer = { key: saved.key, name: saved.name, seat: message.seat };
+    else if (saved?.key === player.offer?.key) player.offer = null;
+  } else if (message.type === 'ability') {
+    player.misfire = { slot: message.ability - 1, reason: message.reason, ms: performance.now() };
+  } else if (message.type === 'error' && message.code === 'taken') {
+    unseat(visit, 'Your seat was taken.');
+  } else if (message.type === 'error') {
+    const places = String(visit.status?.places);
+    const holds = message.code === 'no_room' ? () => String(visit.status?.places) === places : undefined;
+    if (message.about === 'join') visit.player = { ...newPlayer(), offer: player.offer };
+    state.notes.set('join', { kind: 'problem', text: sentence(message.error), holds });
+  }
+}

@@ -1,0 +1,27 @@
+// What the browser keeps: the token for the tab, and the player's name and seats for every tab.
+
+/** @typedef {{run: string, instance: string|number, key: string, name: string}} SavedSeat */
+/** @typedef {{token: string, person: {name: string, rating: string}, seats: SavedSeat[]}} Saved */
+
+/** @type {Saved} */
+const defaults = { token: '', person: { name: '', rating: '1400' }, seats: [] };
+
+/** @param {keyof Saved} name @returns {Storage} */
+const storageOf = (name) => (name === 'token' ? sessionStorage : localStorage);
+
+/** @template {keyof Saved} Name @param {Name} name @returns {Saved[Name]} */
+export function load(name) {
+  try {
+    return JSON.parse(storageOf(name).getItem(`dugout-${name}`) ?? 'null') ?? defaults[name];
+  } catch { // the browser's settings forbid storage
+    return defaults[name];
+  }
+}
+
+/** @template {keyof Saved} Name @param {Name} name @param {Saved[Name]} value */
+export function save(name, value) {
+  try {
+    storageOf(name).setItem(`dugout-${name}`, JSON.stringify(value));
+  } catch { // then it lasts only until a reload
+  }
+}

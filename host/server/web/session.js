@@ -1,0 +1,105 @@
+// Which run of the server the page is on, who it is to that server, and which view its address asks for.
+/** @import { About } from './types.js' */
+import { readAddress, replaceAddress } from './address.js';
+import { attempt, problemNote, Refusal, requestJSON } from './api.js';
+import { change, setNote, state } from './model.js';
+import { refreshOverview } from './overview.js';
+import { goToAddress } from './replay.js';
+import { load, save } from './saved.js';
+import { beginVisit, endVisit } from './visit.js';
+
+const pollMs = 1000;
+/** The only lobby of `play --watch`. */
+const playLobby = '1';
+const maxTokenLength = 1024;
+
+/** Follows the address and the server for as long as the page is open. */
+export async function runSession() {
+  state.token = load('token');
+  addEventListener('hashchange', () => {
+    state.address = readAddress();
+    route(false);
+  });
+  for (;;) {
+    // An open socket shows that the run goes on. If that is another run, it says so.
+    const { visit, about, reachable } = state;
+    if (!reachable || visit?.link !== 'open' || visit.hello?.run !== about?.run) await refreshAbout();
+    if (state.reachable && !state.visit) await refreshOverview();
+    await new Promise((resolve) => { setTimeout(resolve, pollMs); });
+  }
+}
+
+export async function refreshAbout() {
+  const { token } = state;
+  /** @type {About} */
+  let about;
+  try {
+    about = await requestJSON('GET', 'about');
+  } catch (thrown) {
+    setNote('server', problemNote(thrown));
+    return;
+  }
+  if (token !== state.token) return;
+  const earlier = state.about;
+  [state.about, state.reachable] = [about, true];
+  if (about.run !== earlier?.run) {
+    if (earlier) state.address = replaceAddress(about.mode === 'serve' && earlier.mode === 'serve' ? state.address : {});
+    route(true);
+  }
+  if (token && !about.admin) {
+    keepToken('');
+    setNote('token', { kind: 'problem', text: 'The server no longer accepts this token.' });
+  }
+  setNote('server', null);
+}
+
+/** @param {boolean} newRun */
+function route(newRun) {
+  if (!state.about) return;
+  const { mode } = state.about;
+  const lobby = state.address.lobby || (mode === 'play' ? playLobby : '');
+  const { result } = state.address;
+  const replayPath = mode === 'replay' ? 'replay' : result && `results/${encodeURIComponent(result)}/replay`;
+  const path = replayPath || (lobby && `lobbies/${encodeURIComponent(lobby)}`);
+  if (!newRun && path === state.visit?.path && state.visit.link !== 'closed') {
+    if (replayPath) goToAddress();
+    setNote('join', null); // there may be a new ticket
+    return;
+  }
+  const wasPlaying = newRun && Boolean(state.visit?.player.key);
+  change(() => {
+    endVisit();
+    state.overview = null;
+    state.notes.clear();
+    if (path) beginVisit(path, Boolean(replayPath));
+    if (wasPlaying) state.notes.set('join', { kind: 'problem', text: 'The server has started again, and your seat is gone.' });
+  });
+  if (!path && !newRun) refreshOverview();
+}
+
+/** @param {string} token */
+function keepToken(token) {
+  state.token = token;
+  save('token', token);
+}
+
+/** A token is used only once the server has accepted it, so a wrong one breaks nothing. @param {string} token */
+export function signIn(token) {
+  return attempt('token', 'Checking…', async () => {
+    const wrong = new Refusal(401, 'That is not this server’s admin token.');
+    if (token.length > maxTokenLength || /\p{Cc}/u.test(token)) throw wrong;
+    /** @type {About} */
+    const about = await requestJSON('GET', 'about', { token });
+    if (!about.admin) throw wrong;
+    keepToken(token);
+    await refreshAbout();
+    return null;
+  });
+}
+
+export function signOut() {
+  change(() => {
+    keepToken('');
+    if (state.about) state.about.admin = false;
+  });
+}

@@ -1,0 +1,49 @@
+// The frame around a lobby or replay: whether there is one, and the cameras.
+/** @import { Visit } from '../model.js' */
+import { element, isTyping, setAttribute, show, write } from '../dom.js';
+import { change, follow, state } from '../model.js';
+import { sentence } from '../words.js';
+
+/** @type {Record<string, string|undefined>} */
+const missingTitles = { no_lobby: 'No such lobby', no_replay: 'No such replay', lobby_closed: 'This lobby has closed' };
+
+/** @param {(visit: Visit) => void} alter @returns {() => void} a listener that alters the present visit */
+export const onVisit = (alter) => () => change(() => state.visit && alter(state.visit));
+
+/** @returns {() => void} */
+export function matchView() {
+  const toggleChase = onVisit((visit) => follow(visit, Math.max(visit.followed, 0), !visit.chasing));
+  const toggleBall = onVisit((visit) => { visit.onBall = !visit.onBall; });
+  element('camera').addEventListener('click', toggleChase);
+  element('ball-camera').addEventListener('click', toggleBall);
+  addEventListener('keydown', (event) => {
+    if (isTyping(event) || event.repeat) return;
+    if (event.code === 'KeyC') toggleChase();
+    if (event.code === 'KeyB') toggleBall();
+  });
+  // A click with the mouse leaves the focus on its button, which Space would then press in place of a jump.
+  element('match').addEventListener('click', ({ target, detail: clicks }) => {
+    const keepsFocus = !(target instanceof Element) || !target.closest('#bar, #summary, #finished, .brain, summary');
+    if (clicks > 0 && !keepsFocus && state.visit?.player.key) element('stage').focus({ preventScroll: true });
+  });
+
+  return () => {
+    const { visit, sceneProblem } = state;
+    const reason = visit?.closed?.reason ?? '';
+    const hasResult = reason === 'lobby_closed' && Boolean(visit?.results.length);
+    const missing = hasResult ? undefined : missingTitles[reason];
+    show(element('missing'), Boolean(missing));
+    show(element('match'), Boolean(visit) && !missing);
+    if (!visit) return;
+    write(element('missing-title'), missing ?? '');
+    write(element('missing-why'), reason === 'no_replay' ? sentence(visit.closed?.error ?? '') : reason === 'no_lobby' ? 'It has closed, or its id is mistyped.' : '');
+    setAttribute(element('match'), 'data-link', visit.link);
+    write(element('camera'), visit.chasing ? 'Overview' : 'Chase camera');
+    show(element('ball-camera'), visit.chasing);
+    setAttribute(element('ball-camera'), 'aria-pressed', visit.onBall);
+    show(element('cameras'), !sceneProblem);
+    show(element('no-scene'), Boolean(sceneProblem));
+    write(element('no-scene'), sceneProblem);
+    show(element('cost'), !visit.isReplay && visit.link !== 'closed');
+  };
+}
