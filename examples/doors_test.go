@@ -40,6 +40,27 @@ func TestAGamesOwnAbility(t *testing.T) {
 	kit.Equal(t, "a dugout without it names what it lacks", err != nil && strings.Contains(string(said), `"magnet"`), true)
 }
 
+func TestAGamesOwnBrainAndRule(t *testing.T) {
+	own, dir := kit.Build(t, "examples/ability", "ability.exe"), t.TempDir()
+	kit.Equal(t, "the help names the brain", strings.Contains(run(t, dir, own, "play", "--help"), "own brains: chaser."), true)
+	run(t, dir, own, "play", "--blue", "chaser", "--abilities", "dash", "--length", "60", "--overtime=false", "--record", "own.dugout")
+
+	lead, dashes := map[string]int{}, map[string]int{}
+	for line := range strings.Lines(run(t, dir, own, "replay", "events", "own.dugout")) {
+		var tick, clock, event, team string
+		_, _ = fmt.Sscan(line, &tick, &clock, &event, &team) // not every event has a team
+		switch event {
+		case "goal":
+			lead[team]++
+			lead[map[string]string{"blue": "orange", "orange": "blue"}[team]]--
+		case "ability":
+			dashes[team]++
+			kit.Equal(t, team+" is behind when it dashes on tick "+tick, lead[team] < 0, true)
+		}
+	}
+	kit.Equal(t, "the game's brain has dashed", dashes["blue"] > 0, true)
+}
+
 // The guide's programs are built as they stand, in a module of their own.
 func TestTheGuide(t *testing.T) {
 	guide := kit.Must(os.ReadFile("../docs/your-game.md"))(t)

@@ -11,7 +11,8 @@ import (
 	"github.com/dugout-bots/dugout/host/config"
 )
 
-const specHelp = `A brain is NAME[:key=value]…. NAME is scripted, homegrown, necto, nexto, element,
+// specHelp gains a game's own brains when they are registered.
+var specHelp = `A brain is NAME[:key=value]…. NAME is scripted, homegrown, necto, nexto, element,
 immortal, karma, mlp, tier=T, or a path: .wasm for a sandboxed plugin, .toml for an RLBot bot,
 or any other executable for a process plugin. The keys are beta, delay, weights, brain,
 and clamp, kickoff, recovery, smoothing, roles and triggers, each on or off.

@@ -49,6 +49,9 @@ func (g Game) register() error {
 		}
 		ownBrains[name] = g.Brains[written]
 	}
+	if len(ownBrains) > 0 {
+		specHelp += "\nThis game's own brains: " + strings.Join(ownBrains.Names(), ", ") + "."
+	}
 	return nil
 }
 
