@@ -1,6 +1,9 @@
 package server
 
 import (
+	"net/http"
+	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/dugout-bots/dugout/runtime/testdata/kit"
@@ -28,6 +31,30 @@ func TestTheRoutesOfARollout(t *testing.T) {
 	s.expect(200, "the operator aborted it", "GET /v1/rollouts/1", "")
 	s.expect(204, "", "DELETE /v1/rollouts/1", "", admin...)
 	s.expect(404, "no such rollout", "GET /v1/rollouts/1", "")
+}
+
+func TestARolloutChangeThatTheDiskRefusesIsNotThereAfterARestart(t *testing.T) {
+	var full atomic.Bool
+	settings := statefulSettings(t)
+	s, stop := startStateful(t, settings, func() error {
+		if full.Load() {
+			return syscall.ENOSPC
+		}
+		return nil
+	})
+	s.expect(201, "", "POST /v1/rollouts", `{"from": "scripted", "to": "scripted:delay=2"}`)
+	full.Store(true)
+	s.expect(503, syscall.ENOSPC.Error(), "POST /v1/rollouts/1/promote", "")
+	s.expect(503, syscall.ENOSPC.Error(), "GET /readyz", "")
+	s.expect(200, `"state":"running"`, "GET /v1/rollouts/1", "")
+	full.Store(false)
+	kit.Eventually(t, "the server is ready again", func() bool {
+		status, _ := s.do("GET /readyz", "")
+		return status == http.StatusOK
+	})
+	stop()
+	s, _ = startStateful(t, settings, nil)
+	s.expect(200, `"state":"running"`, "GET /v1/rollouts/1", "")
 }
 
 func TestADrainingServerIsAliveButNotReady(t *testing.T) {

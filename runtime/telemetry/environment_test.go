@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -18,6 +19,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"google.golang.org/grpc"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/seats"
@@ -94,6 +97,21 @@ func TestTheSamplerChoosesTheFrames(t *testing.T) {
 			kit.Within(t, "frames exported", strings.Count(heard, "lateness_us"), frames[0], frames[1])
 		})
 	}
+}
+
+func TestGRPCInCapitals(t *testing.T) {
+	var heard kit.Output
+	collector := grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
+		method, _ := grpc.MethodFromServerStream(stream)
+		fmt.Fprintln(&heard, method)
+		return nil
+	}))
+	listener := kit.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	go func() { _ = collector.Serve(listener) }()
+	defer collector.Stop()
+	exportWith(t, "EXPORTER_OTLP_PROTOCOL=GRPC EXPORTER_OTLP_ENDPOINT=http://"+listener.Addr().String())
+	heard.Await(t, "TraceService/Export")
+	heard.Await(t, "MetricsService/Export")
 }
 
 func TestJSONMetricsTrustTheGivenCertificate(t *testing.T) {

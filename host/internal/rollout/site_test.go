@@ -96,14 +96,14 @@ func (s *site) stop() {
 	s.brains.Close()
 }
 
-// crash starts again from what is stored now, and opens the same lobbies in the opposite order.
-func (s *site) crash(blue string) {
+// crash starts again from what is stored now, and opens the same lobbies of bot.wasm in the opposite order.
+func (s *site) crash() {
 	stored, lobbies := kit.Must(s.disk.LoadRollouts())(s.t), s.hub.Lobbies()
 	s.stop()
 	s.disk = &disk{content: stored}
 	kit.OK(s.t, s.boot())
 	for _, l := range slices.Backward(lobbies) {
-		s.openAs(l.ID, blue, "idle")
+		s.openAs(l.ID, "./bot.wasm", "idle")
 	}
 }
 
