@@ -329,16 +329,15 @@ func TestTheLobbyCommand(t *testing.T) {
 
 // BenchmarkRestart is the time from starting the program to its list of 200 3v3 lobbies that were killed.
 func BenchmarkRestart(b *testing.B) {
-	for _, brain := range []string{"scripted", "homegrown", "nexto"} {
+	for _, brain := range []string{"scripted", "homegrown"} {
 		b.Run(brain, func(b *testing.B) {
-			if brain == "nexto" {
-				kit.Models(b)
-			}
 			dir := b.TempDir()
 			p := serveState(b, dir)
 			for range 199 {
 				status, answer := p.ask("POST /v1/lobbies", fmt.Sprintf(`{"blue": [%q], "orange": [%[1]q], "size": 3}`, brain), "")
-				kit.Equal(b, answer, status, http.StatusCreated)
+				if status != http.StatusCreated {
+					b.Fatal(answer)
+				}
 			}
 			for b.Loop() {
 				b.StopTimer()

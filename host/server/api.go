@@ -55,7 +55,7 @@ type lobbyReply struct {
 
 func describeLobby(l *lobby.Lobby) lobbyReply {
 	plan := l.Plan()
-	return lobbyReply{l.Status(), plan.Matches, plan.Played, ledger.Labels(l)}
+	return lobbyReply{l.Status(), plan.Matches, plan.Played, ledger.Labels(&plan)}
 }
 
 func (s *Server) listLobbies(w http.ResponseWriter, _ *http.Request) error {

@@ -190,9 +190,9 @@ func (e *entry) addTicket(added labelledTicket) error {
 	return e.write(func(r *record) { r.Tickets = append(good, added) }, func(r *record) { r.Tickets = good })
 }
 
-// Labels returns those that a lobby was opened with.
-func Labels(l *lobby.Lobby) journal.Labels {
-	if e := entryOf(l); e != nil {
+// Labels returns those of the lobby with a plan.
+func Labels(plan *journal.Plan) journal.Labels {
+	if e, stored := plan.Journal.(*entry); stored {
 		return e.record.Labels // they never change
 	}
 	return nil
