@@ -61,7 +61,8 @@ function route(newRun) {
   const { result } = state.address;
   const replayPath = mode === 'replay' ? 'replay' : result && `results/${encodeURIComponent(result)}/replay`;
   const path = replayPath || (lobby && `lobbies/${encodeURIComponent(lobby)}`);
-  if (!newRun && path === state.visit?.path && state.visit.link !== 'closed') {
+  const worthKeeping = state.visit?.link !== 'closed' || state.visit.closed?.reason === 'finished';
+  if (!newRun && path === state.visit?.path && worthKeeping) {
     if (replayPath) goToAddress();
     setNote('join', null); // there may be a new ticket
     return;

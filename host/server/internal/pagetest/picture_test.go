@@ -28,7 +28,8 @@ func thePicture(t *testing.T, r *rig) {
 	b := r.open(t, tiny, s.URL+"#lobby=1")
 	b.run(pictureProbe + "watchTexts()")
 	b.await("texts.some(({ said }) => said.startsWith('●')) && texts.some(({ said }) => said.startsWith('▲'))")
-	b.press("KeyC") // at a kickoff, the other team lines up behind the ball
+	b.run("skipRasterising()")
+	b.press("KeyC")
 	counts := value[[2]int](b, "countCovering(20)")
 	kit.Within(t, "the names drawn in the chase", counts[0], 1, 20*7)
 	kit.Equal(t, "those that cover the ball or another", counts[1], 0)
@@ -135,7 +136,7 @@ func longWatching(t *testing.T, r *rig) {
 	}
 	b := r.open(t, on, r.newSite(t).serve("").URL+"#lobby=1")
 	b.await("frame().phase == 'play'")
-	b.run(pictureProbe + "window.feed = await recordFeed(); await feed(3)") // until the compiler has settled
+	b.run(pictureProbe + "skipRasterising(); window.feed = await recordFeed(); await feed(3)") // until the compiler has settled
 	measure := func() (kilobytes float64, nodes int64) {
 		call(b, heapprofiler.CollectGarbage, cdp.Empty{})
 		return call(b, runtime.GetHeapUsage, cdp.Empty{}).UsedSize / 1000, call(b, memory.GetDOMCounters, cdp.Empty{}).Nodes

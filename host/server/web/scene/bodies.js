@@ -47,7 +47,7 @@ export class CarModel extends THREE.Group {
       this.body.add(new THREE.Mesh(new THREE.CylinderGeometry(0.17, 0.17, 0.16, 14).rotateX(Math.PI / 2).translate(x, 0, z), [tyre, hub, hub]));
     }
     // A car stands on its team's shape: a circle or a triangle.
-    const outline = team ? new THREE.RingGeometry(1.2, 1.42, 3) : new THREE.RingGeometry(0.92, 1.03, 24);
+    const outline = team ? new THREE.RingGeometry(1.2, 1.42, 3) : new THREE.RingGeometry(0.95, 1.03, 48);
     const badge = new THREE.Mesh(outline.rotateX(-Math.PI / 2).translate(0, 0.02, 0), new THREE.MeshBasicMaterial({ color: teamColours[team] }));
     this.add(this.body, this.#shadow.add(badge));
   }

@@ -5,7 +5,7 @@ import { placeLabels } from './labels.js';
 import { place } from './space.js';
 
 /** In CSS pixels. */
-const [labelHeight, maxLabelWidth] = [15, 160];
+const [labelHeight, maxLabelWidth, labelGap] = [15, 160, 6];
 
 export class Overlay {
   #pen;
@@ -42,19 +42,21 @@ export class Overlay {
     const pen = this.#pen;
     const distance = (/** @type {Vector3} */ point) => point.distanceTo(this.#camera.position);
     Object.assign(pen, { font: '600 12px system-ui, sans-serif', textAlign: 'left', textBaseline: 'top', direction: 'ltr', strokeStyle: '#06101fcc', lineWidth: 3, lineJoin: 'round' });
-    const pixelsAtAMetre = this.#onScreen([0, 0.5])[1] / Math.tan(this.#camera.fov * Math.PI / 360);
+    const [viewWidth, viewHeight] = this.#onScreen([1, 1]);
+    const pixelsAtAMetre = viewHeight / 2 / Math.tan(this.#camera.fov * Math.PI / 360);
     const obstacles = keptClear.flatMap(({ centre, radius }) => {
       const [at, reach] = [this.#project(centre), 1.15 * radius * pixelsAtAMetre / distance(centre)]; // a sphere looks wider off the middle
       return at ? [{ left: at[0] - reach, top: at[1] - reach, width: 2 * reach, height: 2 * reach }] : [];
     });
     const wishes = names.toSorted((a, b) => distance(a.above) - distance(b.above)).flatMap(({ text, above, colour }) => {
-      const [at, width] = [this.#project(above), Math.min(pen.measureText(text).width, maxLabelWidth)];
-      return at ? [{ text, colour, left: at[0] - width / 2, top: at[1] - labelHeight - 6, width, height: labelHeight }] : [];
+      const [at, width] = [this.#project(above), Math.min(pen.measureText(text).width, maxLabelWidth) + labelGap];
+      if (!at || at[0] < 0 || at[0] > viewWidth) return [];
+      return [{ text, colour, left: Math.max(Math.min(at[0] - width / 2, viewWidth - width), 0), top: at[1] - labelHeight - 6, width, height: labelHeight }];
     });
     for (const { text, colour, left, top } of placeLabels(wishes, obstacles)) {
       pen.fillStyle = colour;
-      pen.strokeText(text, left, top, maxLabelWidth);
-      pen.fillText(text, left, top, maxLabelWidth);
+      pen.strokeText(text, left + labelGap / 2, top, maxLabelWidth);
+      pen.fillText(text, left + labelGap / 2, top, maxLabelWidth);
     }
   }
 

@@ -6,6 +6,11 @@ window.afterEachPicture = async (look) => {
   Scene.prototype.onAfterRender = (_, scene, camera) => look(camera, scene);
 };
 
+// Leaves out the work that a graphics card would do, which in software takes longer than all the rest.
+window.skipRasterising = () => {
+  for (const call of ['drawArrays', 'drawElements', 'clear']) WebGL2RenderingContext.prototype[call] = () => {};
+};
+
 // Keeps the boxes of the texts that the last picture wrote over the scene.
 window.watchTexts = () => {
   const pen = $('#overlay').getContext('2d');
@@ -60,7 +65,7 @@ window.timeJumps = async (count) => {
   return times.sort((a, b) => a - b);
 };
 
-// Drives a course by the keys, and returns in uu how far each frame that came moved the drawn car at that instant, and how far it was corrected.
+// Drives a course by the keys, and returns in uu how far each frame that came moved the car in the next picture.
 window.measureCorrections = async (seconds) => {
   const { prediction } = state.visit.player;
   const noteFrame = prediction.noteFrame.bind(prediction);
