@@ -133,7 +133,7 @@ func (h *Hub) open(plan journal.Plan, settings config.Match, port *rlbot.Server)
 // OpenAll starts the lobbies of a server's settings, or one if they do not say.
 func (h *Hub) OpenAll(settings *config.Serve) error {
 	for _, lobby := range Listed(settings) {
-		if _, err := h.Open(lobby.ID, lobby.Match, nil); err != nil {
+		if _, err := h.open(journal.Plan{ID: lobby.ID, Listed: true}, lobby.Match, nil); err != nil {
 			return err
 		}
 	}
@@ -197,7 +197,7 @@ func (h *Hub) reserve(plan journal.Plan) (id string, number int, err error) {
 		return "", 0, fmt.Errorf("%w: it has its limit of %d lobbies", ErrFull, h.options.MaxLobbies)
 	case !plan.Restored && load > fullLoad*cores:
 		return "", 0, fmt.Errorf("%w: its lobbies use %.2f of %g cores", ErrFull, load, cores)
-	case !plan.Restored && h.overloaded():
+	case !plan.Restored && !plan.Listed && h.overloaded():
 		return "", 0, fmt.Errorf("%w: its lobbies' networks need more than its %g cores", ErrFull, cores)
 	case taken(id):
 		return "", 0, fmt.Errorf("%w: there is a lobby %q", ErrExists, id)

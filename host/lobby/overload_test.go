@@ -53,7 +53,8 @@ func TestAnOverloadIsRefusedAndSparesTheRunningLobbies(t *testing.T) {
 		open(50) // their cost is not known yet, and comes to 1.5 cores
 		frames(6 * match.FrameHz)
 		_, err := hub.Open("", settings, nil)
-		kit.Refused(t, err, "full", "cores")
+		kit.Refused(t, err, "full", "networks need more")
+		kit.OK(t, hub.OpenAll(&config.Serve{Match: settings})) // a refusal at start-up would stop the server
 		frames(4 * match.FrameHz)
 		for _, l := range running {
 			timing := l.Timing()

@@ -36,6 +36,8 @@ type Plan struct {
 	TicketKey string
 	// Restored is set for a lobby that was admitted before a restart, which no limit refuses now.
 	Restored bool
+	// Listed is set for a lobby of the settings. A busy moment does not refuse it, since that would stop the server.
+	Listed bool
 	// Missing is the brains that no longer load. The fallback drives their seats.
 	Missing [game.MaxCars]MissingBrain
 	// Commit is called once the brains have loaded, before anyone can see the lobby. An error ends it there.

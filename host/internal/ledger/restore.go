@@ -104,7 +104,7 @@ func (d *Ledger) openListed(wanted []listed, known map[string]bool) error {
 		}
 		e := d.newEntry(record{terms: l.terms, Listed: l.fingerprint, TicketKey: rand.Text()})
 		plan := e.plan()
-		plan.ID, plan.Restored = cmp.Or(l.ID, d.freeNumber(i+1)), len(restored) > 0
+		plan.ID, plan.Restored, plan.Listed = cmp.Or(l.ID, d.freeNumber(i+1)), len(restored) > 0, true
 		plan.Commit = func(id string, seed uint64) error {
 			d.enter(e, id, seed, l.ID == "", nil) // nobody has been promised it, so it need not wait for the disk
 			return nil
