@@ -157,20 +157,19 @@ type collector struct {
 	byKey map[string]shown
 }
 
-// collect reports whether there were more.
-func (c *collector) collect(t *testing.T, p *process, wait string) (status int, more bool) {
+func (c *collector) collect(t *testing.T, p *process, wait string) (status int) {
 	status, answer := p.ask(fmt.Sprintf("GET /v1/results?limit=1000&after=%d&wait=%s", len(c.texts), wait), "", "")
 	if status != http.StatusOK {
-		return status, false
+		return status
 	}
 	for _, text := range decode[[]json.RawMessage](t, answer) {
 		result := decode[shown](t, string(text))
 		if _, twice := c.byKey[result.Labels.Key]; twice || string(result.ID) != fmt.Sprint(len(c.texts)+1) {
 			t.Errorf("a result came twice, or out of turn: %s", text)
 		}
-		c.texts, c.byKey[result.Labels.Key], more = append(c.texts, string(text)), result, true
+		c.texts, c.byKey[result.Labels.Key] = append(c.texts, string(text)), result
 	}
-	return status, more
+	return status
 }
 
 // checkUnchanged reads again the results after an id.
@@ -249,7 +248,7 @@ func TestKills(t *testing.T) {
 		}
 		load.Go(func() {
 			for status := -1; status != 0; {
-				status, _ = results.collect(t, p, "30s")
+				status = results.collect(t, p, "30s")
 			}
 		})
 		if kill%2 == 1 { // around the time when the lobbies that came back end their matches
