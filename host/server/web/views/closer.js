@@ -6,6 +6,9 @@ import { closeLobby } from '../overview.js';
 /** The lobby whose button has been pressed once. */
 let armed = '';
 
+/** @param {string} lobby @returns {boolean} */
+export const isArmed = (lobby) => armed === lobby;
+
 /** @param {HTMLElement} button @param {() => string} lobby */
 export function wireCloser(button, lobby) {
   button.addEventListener('click', () => {
@@ -21,8 +24,8 @@ export function wireCloser(button, lobby) {
 
 /** @param {HTMLElement} button @param {HTMLElement} note @param {string} lobby @param {string} label */
 export function drawCloser(button, note, lobby, label) {
-  write(button, armed === lobby ? 'Really close?' : label);
+  write(button, isArmed(lobby) ? 'Really close?' : label);
   setAttribute(button, 'aria-label', `${button.textContent} ${lobby}`);
-  setAttribute(button, 'data-armed', armed === lobby);
+  setAttribute(button, 'data-armed', isArmed(lobby));
   writeNote(note, state.notes.get(`close ${lobby}`));
 }

@@ -4,7 +4,7 @@ import { linkTo } from '../address.js';
 import { drawEach, element, field, part, setAttribute, show, stamp, write, writeNote } from '../dom.js';
 import { change, state } from '../model.js';
 import { clockText, counted, labelsText, namesText, teams } from '../words.js';
-import { drawCloser, wireCloser } from './closer.js';
+import { drawCloser, isArmed, wireCloser } from './closer.js';
 
 const byId = new Intl.Collator(undefined, { numeric: true }).compare;
 
@@ -67,15 +67,22 @@ function createCard({ id }) {
   return card;
 }
 
+/** What each card last showed, but for its clock. Comparing that is far cheaper than reading hundreds of cards back. @type {WeakMap<HTMLElement, string>} */
+const drawn = new WeakMap();
+
 /** @param {HTMLElement} card @param {Lobby} lobby */
 function fillCard(card, lobby) {
   write(part(card, '.clock'), timeText(lobby));
-  write(part(card, '.detail'), detailText(lobby));
+  const [detail, names] = [detailText(lobby), teams.map(({ key }) => namesText(lobby.seats, key))];
+  const closable = Boolean(state.about?.admin && state.about.can_open);
+  const content = [detail, names, lobby.score, closable, isArmed(lobby.id), state.notes.get(`close ${lobby.id}`)?.text].join('\n');
+  if (drawn.get(card) === content) return;
+  drawn.set(card, content);
+  write(part(card, '.detail'), detail);
   teams.forEach(({ key }, side) => {
-    write(part(card, `.team.${key}`), namesText(lobby.seats, key));
+    write(part(card, `.team.${key}`), names[side]);
     write(part(card, `.goals.${key}`), lobby.score[side]);
   });
-  const close = part(card, '.close');
-  show(close, Boolean(state.about?.admin && state.about.can_open));
-  drawCloser(close, part(card, '.note'), lobby.id, 'Close');
+  show(part(card, '.close'), closable);
+  drawCloser(part(card, '.close'), part(card, '.note'), lobby.id, 'Close');
 }
