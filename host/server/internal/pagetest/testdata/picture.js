@@ -112,15 +112,15 @@ window.replayCourse = async (course, roundTripMs) => {
 
 // Notes the socket's next messages, and returns a function that feeds the page some minutes of the same, with the tick moving on.
 window.recordFeed = async () => {
-  const hear = socket.onmessage;
   const heard = [];
-  await new Promise((done) => {
-    socket.onmessage = (event) => {
-      hear(event);
-      if (heard.push(event.data) > 60 && heard.some((data) => data.includes?.('"status"'))) done();
-    };
-  });
-  socket.onmessage = null;
+  const note = ({ data }) => !data.includes?.('"hello"') && heard.push(data);
+  while (heard.length < 60 || !heard.some((data) => data.includes?.('"status"')) || !socket.onmessage) {
+    socket.addEventListener('message', note); // each time, since a stalled tab is dropped and gets a new socket
+    await new Promise((done) => { setTimeout(done, 50); });
+  }
+  const hear = socket.onmessage;
+  socket.removeEventListener('message', note);
+  socket.onmessage = socket.onclose = null;
   let tick = frame().tick;
   const withTick = (data) => {
     const bytes = [...new Uint8Array(data)];
@@ -130,7 +130,7 @@ window.recordFeed = async () => {
   };
   return async (minutes) => {
     for (const end = tick + minutes * 7200; tick < end;) {
-      heard.forEach((data) => hear({ data: typeof data === 'string' ? data : withTick(data) }));
+      for (let i = 0; i < 5; i++) heard.forEach((data) => hear({ data: typeof data === 'string' ? data : withTick(data) }));
       await nextPicture();
     }
   };
