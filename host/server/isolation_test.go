@@ -28,8 +28,11 @@ func withoutNetwork(t *testing.T, brains brain.Registry) (*lobby.Hub, func(route
 	loader, defaults := catalog.New(catalog.Options{Models: t.TempDir(), Brains: brains}), config.DefaultMatch()
 	t.Cleanup(loader.Close)
 	hub := lobby.NewHub(lobby.Options{Catalog: loader, MaxLobbies: 20})
+	server := &Server{options: Options{Hub: hub, Catalog: loader, Defaults: &defaults}, loading: make(chan struct{}, maxLoading)}
+	server.useState()
+	t.Cleanup(server.closeOwnState)
 	t.Cleanup(hub.Close)
-	routes := (&Server{options: Options{Hub: hub, Catalog: loader, Defaults: &defaults}, loading: make(chan struct{}, maxLoading)}).routes()
+	routes := server.routes()
 	return hub, func(route, body string) string {
 		method, path, _ := strings.Cut(route, " ")
 		request, answer := httptest.NewRequest(method, path, strings.NewReader(body)), httptest.NewRecorder()
