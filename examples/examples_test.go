@@ -32,7 +32,7 @@ func drawn(t *testing.T, dugout, plugin string) string {
 	player := kit.Must(replay.Read(bytes.NewReader(kit.Must(os.ReadFile(path))(t))))(t).Player()
 	player.At(450)
 	kit.Equal(t, "shapes", len(player.Drawings()), 1)
-	return fmt.Sprint(player.Drawings())
+	return string(kit.Must(json.Marshal(player.Drawings()))(t))
 }
 
 // goRoundTheLoop does what a new project's README says.
