@@ -129,7 +129,14 @@ func twoTabs(t *testing.T, r *rig) {
 func playingOnAPhone(t *testing.T, r *rig) {
 	s := r.newSite(t).serve(duel + "[abilities]\nenabled = [\"grapple\", \"freeze\", \"dash\", \"punch\"]")
 	b := r.open(t, phone, s.URL+"#lobby=1")
-	b.do(chromedp.TapXY(b.centre("#join")))
+	b.await("shown('#join') && $$('.seat').length == 2")
+	const joinButton = "($('#join').scrollIntoView({ block: 'center' }), $('#join').getBoundingClientRect())"
+	kit.Eventually(t, "a seat", func() bool { // the button may move while the lobby's first messages come in
+		if x, y := value[float64](b, joinButton+".x"), value[float64](b, joinButton+".y"); x > 0 {
+			b.do(chromedp.TapXY(x+10, y+10))
+		}
+		return value[bool](b, "new Promise((done) => setTimeout(() => done(shown('#stick')), 1000))")
+	})
 	b.await("shown('#stick') && $$('.ability').length == 4")
 	const allInSight = "$$('#stage, #stick, [data-code]').map((node) => node.getBoundingClientRect()).every((box) => box.top >= -1 && box.bottom <= innerHeight + 1)"
 	b.expect(allInSight)

@@ -201,6 +201,7 @@ func (b *tab) tabTo(selector string) {
 func (b *tab) join(name string) {
 	b.t.Helper()
 	b.fill("#name", name)
+	b.await("$('#join').ariaDisabled != 'true'")
 	b.press("Enter")
 	b.reads("#standing", "You have seat")
 }
