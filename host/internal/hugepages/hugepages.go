@@ -6,10 +6,16 @@ package hugepages
 
 import (
 	"slices"
+	"time"
 	"unsafe"
 )
 
-const pageBytes = 2 << 20
+const (
+	pageBytes = 2 << 20
+	// A region takes about 5 ms to move, in which its users wait. Without rests,
+	// those waits would add up to more than a lobby can catch up from.
+	restFactor = 4
+)
 
 // Regions is the huge pages on which some values lie. The zero value is empty.
 type Regions struct{ starts []uintptr }
@@ -26,7 +32,9 @@ func Add[T any](r *Regions, value *T) {
 // contents stay as they are. It may wait for the kernel to find memory, so keep it off any loop.
 func (r *Regions) Collapse() {
 	for _, start := range r.starts {
+		began := time.Now()
 		collapse(start)
+		time.Sleep(restFactor * time.Since(began))
 	}
 	r.starts = r.starts[:0]
 }
