@@ -38,7 +38,7 @@ under 0.1% of decisions are late, and there is no fault or dropped frame.`,
 			}
 			trial := func(count int) (bench.LoadResult, error) {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Holding %d lobbies of %s for %s\n", count, spec, &length)
-				return bench.Load(cmd.Context(), brains, spec, count, length.Time())
+				return bench.Load(cmd.Context(), brains, bench.Trial{Brain: spec, Lobbies: count, Length: length.Time(), GiveUp: most})
 			}
 			var r bench.LoadResult
 			if most {

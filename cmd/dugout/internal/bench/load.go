@@ -11,13 +11,9 @@ import (
 	"github.com/dugout-bots/dugout/host/lobby"
 	"github.com/dugout-bots/dugout/host/roster"
 	"github.com/dugout-bots/dugout/runtime/brain"
-	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/seats"
 	"github.com/dugout-bots/dugout/runtime/telemetry"
 )
-
-// Each lobby has a swap, or a person who joins for a second, about this often.
-const churnInterval = 5 * time.Second
 
 // measuringTime is how long a hub needs for its average of a new lobby's cost to settle.
 const measuringTime = 15 * time.Second
@@ -39,27 +35,39 @@ type LoadResult struct {
 	// CPU in each second, for one lobby.
 	LobbyCPUMS float64 `json:"cpu_ms_per_lobby_second"`
 	ResidentMB float64 `json:"resident_mb"` // the process's peak
-	// Playing counts the seats of each brain at the end. A person leaves their seat to a tier, which may be another brain.
+	// Playing counts the seats of each brain at the end.
 	Playing map[string]int `json:"playing"`
 	// Held says that no lobby was refused, under 0.1% of decisions were late, and there was no fault or dropped frame.
 	Held bool `json:"held"`
 }
 
-// Load holds 3v3 lobbies of a brain in real time, while people come and go and brains swap. Unlike serve, it records nothing.
-func Load(ctx context.Context, brains *catalog.Catalog, spec brain.Spec, count int, length time.Duration) (result LoadResult, err error) {
+// Trial is some 3v3 lobbies of one brain, for a time.
+type Trial struct {
+	Brain   brain.Spec
+	Lobbies int
+	Length  time.Duration
+	// GiveUp ends it soon after a refusal or a dropped frame, since it can then no longer be held.
+	GiveUp bool
+}
+
+// Load runs a trial in real time, while people come and go and brains swap. Unlike serve, it records nothing.
+func Load(ctx context.Context, brains *catalog.Catalog, trial Trial) (result LoadResult, err error) {
 	tracing, err := telemetry.New(ctx, telemetry.Options{Prometheus: true})
 	if err != nil {
 		return result, err
 	}
 	defer func() { _ = tracing.Close() }() // it has no file
-	hub := lobby.NewHub(lobby.Options{Catalog: brains, MaxLobbies: count, Telemetry: tracing})
+	hub := lobby.NewHub(lobby.Options{Catalog: brains, MaxLobbies: trial.Lobbies, Telemetry: tracing})
 	defer hub.Close()
-	result.Refused, err = openLobbies(ctx, hub, spec, count)
+	result.Refused, err = openLobbies(ctx, hub, trial.Brain, trial.Lobbies)
 	if err != nil {
 		return result, err
 	}
+	if trial.GiveUp && result.Refused > 0 {
+		trial.Length = min(trial.Length, churnInterval) // enough for the report
+	}
 	lobbies, began, spent := hub.Lobbies(), time.Now(), cpuTime()
-	result.Joins, err = churn(ctx, lobbies, spec, length)
+	result.Joins, err = churn(ctx, lobbies, trial)
 	if err != nil {
 		return result, err
 	}
@@ -96,29 +104,6 @@ func openLobbies(ctx context.Context, hub *lobby.Hub, spec brain.Spec, count int
 		}
 	}
 	return 0, nil
-}
-
-func churn(ctx context.Context, lobbies []*lobby.Lobby, spec brain.Spec, length time.Duration) (joins int, err error) {
-	ticker, end, rand := time.NewTicker(churnInterval/time.Duration(len(lobbies))), time.After(length), game.Rand(1)
-	defer ticker.Stop()
-	for err == nil {
-		select {
-		case <-ctx.Done():
-			return joins, ctx.Err()
-		case <-end:
-			return joins, nil
-		case <-ticker.C:
-		}
-		l := lobbies[rand.IntN(len(lobbies))]
-		if rand.IntN(2) == 0 {
-			err = l.Swap(rand.IntN(l.Cars()), spec)
-		} else if player, refused := l.Join(lobby.Person{}); refused == nil {
-			player.Drive(game.Controls{Throttle: 1})
-			time.AfterFunc(time.Second, player.Leave)
-			joins++
-		}
-	}
-	return joins, err
 }
 
 func (r *LoadResult) add(lobbies []*lobby.Lobby) {
