@@ -82,6 +82,8 @@ function hearHello(visit, hello) {
   }
   Object.assign(visit, { hello, link: 'open', closed: null, drawings: [] });
   follow(visit, visit.followed < hello.teams.length ? visit.followed : -1, visit.chasing);
+  // Another run knows no key of ours. The session is about to begin a visit to it, and to say that the seat is gone.
+  if (hello.run !== state.about?.run) return;
   if (!visit.isReplay) resumeSeat(visit);
   else if (visit.events.length === 0) loadEvents(visit);
 }

@@ -174,6 +174,14 @@ func runAfterRun(t *testing.T, r *rig) {
 	b.reads("#join-note", "The server has started again")
 	b.expect("!text('.tag').includes('you') && !text('#connection')")
 
+	// The socket may find the new run before any request does.
+	b.join("Ann")
+	b.run("window.plainFetch = fetch; fetch = () => Promise.reject(new TypeError())")
+	s.serve("size = 2")
+	b.await(teams + " == 'bboo' && state.visit.link == 'open' && !state.visit.player.asking")
+	b.run("fetch = plainFetch")
+	b.reads("#join-note", "The server has started again")
+
 	s.start("replay", "watch", kit.Root()+"/host/replay/testdata/version1.dugout")
 	b.reads("#where", "Replay version1.dugout")
 	b.await("shown('#seek') && !shown('#player') && !shown('.swap') && !problems()")
@@ -184,6 +192,7 @@ func runAfterRun(t *testing.T, r *rig) {
 	kit.OK(t, s.process.Wait())
 	b.await("state.reachable === false")
 	b.expect("text('#finished-list li') == 'Match 2: Draw, 0–0|Match 1: Draw, 0–0' && text('#summary-title') == 'Draw, 0–0'")
-	b.expect("$$('#summary-seats tr').length == 3 && text('#summary-seats').includes('scripted') && text('#clock') == '0:00' && !problems()")
+	b.await("text('#clock') == '0:00'") // it is written with the next picture
+	b.expect("$$('#summary-seats tr').length == 3 && text('#summary-seats').includes('scripted') && !problems()")
 	b.inspect("result")
 }
