@@ -58,7 +58,7 @@ func BenchmarkPolicies(b *testing.B) {
 		{"tanh", elementInputs, elementOutputs, false, "activation = 'tanh'"},
 	} {
 		for _, depth := range []int{3, 5} {
-			for _, batch := range []int{1, 16} {
+			for _, batch := range []int{1, 2, 3, 6, 18} {
 				b.Run(fmt.Sprintf("%s/layers=%d/batch=%d", kind.name, depth, batch), func(b *testing.B) {
 					hidden := slices.Repeat([]int{width}, depth)
 					policy, weights := randomPolicy(b, kind.settings, kind.norms, batch, slices.Concat([]int{kind.inputs}, hidden, []int{kind.outputs}))
@@ -74,7 +74,7 @@ func BenchmarkPolicies(b *testing.B) {
 // comparePolicies has the two take turns on recorded states. It counts the best time of
 // each short stretch, since on a busy machine no whole turn goes undisturbed.
 func comparePolicies(b *testing.B, calls []*brain.Call, policy, baseline []*brain.Job) {
-	const stretch, stretches = 16, 7
+	const stretch, stretches = 18, 6
 	var batch brain.Batch
 	var fastest [2][stretches]time.Duration
 	b.ReportAllocs()
