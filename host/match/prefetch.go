@@ -12,6 +12,7 @@ func (m *Match) Prefetch() {
 	simd.PrefetchFields(&g.State.Pads, &g.State.Abilities)
 	simd.PrefetchFields(&g.predictor, &g.hash)
 	m.tracer.Prefetch()
-	m.Seats.PrefetchBrains(cars)
 	g.world.Prefetch()
+	simd.Prefetch(g.abilities)
+	m.Seats.PrefetchBrains(cars)
 }

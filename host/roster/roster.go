@@ -21,6 +21,7 @@ import (
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/module"
 	"github.com/dugout-bots/dugout/runtime/seats"
+	"github.com/dugout-bots/dugout/runtime/simd"
 	"github.com/dugout-bots/dugout/runtime/telemetry"
 )
 
@@ -50,15 +51,17 @@ type Roster struct {
 	*match.Match
 	Log *slog.Logger
 
-	settings config.Match
+	// Every frame reads these.
 	options  Options
 	teams    []game.Team
+	follower *module.Follower
+	agents   agents
+
+	settings config.Match
 	ctx      context.Context // it ends with Close
 	cancel   context.CancelFunc
-	agents   agents
 	costs    [game.MaxCars]seats.Histogram
 	policy   module.Policy
-	follower *module.Follower
 }
 
 // New loads the brains and starts the RLBot bots. Call Await before the first frame.
@@ -134,6 +137,16 @@ func (r *Roster) Team(seat int) game.Team { return r.teams[seat] }
 
 // JoinPolicy returns who may take a seat, if the settings say. It may be called from any goroutine.
 func (r *Roster) JoinPolicy() config.JoinPolicy { return r.settings.Join }
+
+// PrefetchOwn starts to bring the roster's own fields into the cache. It may be called from any goroutine.
+func (r *Roster) PrefetchOwn() { simd.PrefetchFields(&r.Match, &r.agents) }
+
+// Prefetch starts to bring the rest of what a frame uses into the cache.
+func (r *Roster) Prefetch() {
+	r.follower.Prefetch()
+	r.options.Rollouts.Prefetch()
+	r.Match.Prefetch()
+}
 
 // feed is the roster as an observer of its own match.
 type feed struct{ *Roster }

@@ -64,9 +64,18 @@ func (v *view) seenAxis(w game.Vec3) game.Vec3 { return v.seen(w).Scale(v.signX 
 // local returns a point of the view as ahead of, beside and above the car.
 func (v *view) local(point game.Vec3) game.Vec3 { return v.axes.ToLocal(point.Sub(v.pos)) }
 
-func (v *view) put(values ...float32) { v.left = v.left[copy(v.left, values):] }
+func (v *view) put(values ...float32) {
+	room := v.left[:len(values)]
+	for i, value := range values { //nolint:staticcheck // a call of copy costs more than so few values do
+		room[i] = value
+	}
+	v.left = v.left[len(values):]
+}
 
-func (v *view) putVector(w game.Vec3, scale float32) { v.put(w.X*scale, w.Y*scale, w.Z*scale) }
+func (v *view) putVector(w game.Vec3, scale float32) {
+	room := v.left[:3]
+	room[0], room[1], room[2], v.left = w.X*scale, w.Y*scale, w.Z*scale, v.left[3:]
+}
 
 func (v *view) putPlace(point game.Vec3) {
 	v.put(point.X*perFieldUU, point.Y*perFieldUU, point.Z*perNearUU)
@@ -172,10 +181,13 @@ func (v *view) describePads() {
 	const far = 2 * game.BackWallY
 	nearest, squared := [2]game.Vec3{v.car.Pos, v.car.Pos}, [2]float32{far * far, far * far}
 	for i, secondsGone := range &v.state.Pads {
-		pad := game.PadAt(i)
-		size, offset := int(rlgym.Flag(pad.Big)), pad.Pos.Sub(v.car.Pos)
-		if secondsGone == 0 && offset.Dot(offset) < squared[size] {
-			nearest[size], squared[size] = pad.Pos, offset.Dot(offset)
+		pad, size := game.PadAt(i), 0
+		if pad.Big {
+			size = 1
+		}
+		offset := pad.Pos.Sub(v.car.Pos)
+		if distance := offset.Dot(offset); distance < squared[size] && secondsGone == 0 {
+			nearest[size], squared[size] = pad.Pos, distance
 		}
 	}
 	for size, pos := range nearest {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/seats"
+	"github.com/dugout-bots/dugout/runtime/simd"
 )
 
 // An update that fails for want of disk, say, is tried again after a wait that doubles.
@@ -51,6 +52,9 @@ func (f *Follower) Install() {
 		}
 	}
 }
+
+// Prefetch starts to bring what Install reads into the cache.
+func (f *Follower) Prefetch() { simd.Prefetch(&f.offers) }
 
 // Close stops following the table. It waits for no load. It does nothing on a nil Follower.
 func (f *Follower) Close() {

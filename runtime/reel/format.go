@@ -79,7 +79,7 @@ type Change struct {
 // The codecs are shared, since one for each lobby would take more memory than the lobby.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true),
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true),
 			zstd.WithWindowSize(1<<16), zstd.WithEncoderCRC(false), zstd.WithAllLitEntropyCompression(true))
 		return e
 	})

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/dugout-bots/dugout/runtime/brain"
+	"github.com/dugout-bots/dugout/runtime/simd"
 )
 
 // gatheredCalls is how many decisions are made together. More gain little, and
@@ -79,6 +80,9 @@ func (g *Gatherer) drain(d *decider) {
 		d.jobs = d.jobs[:0]
 		for _, w := range d.workers {
 			d.jobs = append(d.jobs, &w.job)
+			for _, call := range w.job.Calls {
+				simd.Prefetch(call)
+			}
 		}
 		d.batch.Decide(d.jobs...)
 		for _, w := range d.workers {

@@ -39,4 +39,9 @@ func (t *Table) PrefetchBrains(cars int) {
 			simd.PrefetchFields(&q.call.Observation.Canvas, &q.call.Fault)
 		}
 	}
+	for _, g := range t.groups {
+		if w := g.worker; w != nil && len(w.free) > 0 {
+			simd.Prefetch(w.free[len(w.free)-1]) // the next to be asked
+		}
+	}
 }

@@ -32,13 +32,19 @@ type pace struct {
 	staysEnded       bool // an RLBot runner starts the next match itself
 }
 
-// prefetch starts to bring the lobby's own fields into the cache, a turn ahead. It needs no lock.
-func (l *Lobby) prefetch() {
+// prefetchOwn starts to bring the lobby's own fields into the cache, two turns ahead. It needs no lock.
+func (l *Lobby) prefetchOwn() {
 	simd.PrefetchFields(&l.hub, &l.missedBeats)
 	simd.Prefetch(&l.costs.starved)
-	simd.PrefetchFields(&l.costs.seatSecond, &l.pace)
+	simd.PrefetchFields(&l.costs.seatSecond, &l.people.roster)
 	simd.Prefetch(&l.recording)
 	simd.Prefetch(&l.viewing)
+}
+
+// prefetchParts follows the pointers that never change, a turn ahead. It needs no lock.
+func (l *Lobby) prefetchParts() {
+	l.roster.PrefetchOwn()
+	l.minute.Prefetch()
 }
 
 // catchUp runs the frames that are due by the beat.
@@ -48,9 +54,8 @@ func (l *Lobby) catchUp(beat time.Time) {
 	if l.closed { // Close frees the roster without the lock
 		return
 	}
-	l.roster.Prefetch()
-	l.minute.Prefetch()
 	l.recording.prefetch()
+	l.roster.Prefetch()
 	p := &l.pace
 	if behind := beat.Sub(p.next); p.next.IsZero() {
 		p.next = beat

@@ -56,7 +56,10 @@ func (r *rota) next(wasSpare bool) (l *Lobby) {
 		r.keepSpare()
 	}
 	if r.head < len(r.queue) {
-		r.queue[r.head].prefetch()
+		r.queue[r.head].prefetchParts()
+	}
+	if r.head+1 < len(r.queue) {
+		r.queue[r.head+1].prefetchOwn()
 	}
 	return l
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/dugout-bots/dugout/runtime/brain"
 	"github.com/dugout-bots/dugout/runtime/game"
 	"github.com/dugout-bots/dugout/runtime/seats"
+	"github.com/dugout-bots/dugout/runtime/simd"
 )
 
 // followed is the version that was last loaded for a seat, and where its figures go.
@@ -18,6 +19,14 @@ type followed struct {
 // In process, a version is of weights and not of code.
 func (f *followed) is(who *seats.Identity) bool {
 	return f != nil && who.Brain == f.label && (who.Version == f.code || who.Loader == brain.InProcess)
+}
+
+// Prefetch starts to bring what Noted and Ticked read into the cache.
+func (l *Member) Prefetch() {
+	if l != nil {
+		simd.Prefetch(&l.followed)
+		simd.PrefetchFields(&l.ticked, &l.score)
+	}
 }
 
 // Noted counts a decision or a fault. Call it on the loop.
