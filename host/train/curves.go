@@ -54,9 +54,9 @@ func goalShare(name string, of func(*Scores) Goals) column {
 	}}
 }
 
-// columnsOf returns every curve. New ones go last, so that a spreadsheet's references stand.
-func columnsOf(rows []Row) []column {
-	return slices.Concat(plainColumns, []column{rating("rating_1v1", rows, duel), rating("rating_3v3", rows, teamMatch)})
+// ratingColumns come first on the page, and last in the table, where they were added.
+func ratingColumns(rows []Row) []column {
+	return []column{rating("rating_1v1", rows, duel), rating("rating_3v3", rows, teamMatch)}
 }
 
 func rating(name string, rows []Row, size int) column {
@@ -67,6 +67,7 @@ func rating(name string, rows []Row, size int) column {
 	}}
 }
 
+// plainColumns keep their order, so that a spreadsheet's references stand.
 var plainColumns = []column{
 	goalShare("goal_share_scripted_1v1", func(s *Scores) Goals { return s.Scripted1v1 }),
 	goalShare("goal_share_scripted_3v3", func(s *Scores) Goals { return s.Scripted3v3 }),
@@ -86,7 +87,8 @@ var plainColumns = []column{
 	goalShare("goal_share_best_3v3", func(s *Scores) Goals { return s.Best3v3 }),
 }
 
-func writeTable(out io.Writer, columns []column, rows []Row) error {
+func writeTable(out io.Writer, rows []Row) error {
+	columns := slices.Concat(plainColumns, ratingColumns(rows))
 	records := [][]string{{"steps", "seconds"}}
 	for _, c := range columns {
 		records[0] = append(records[0], c.name)
@@ -105,9 +107,8 @@ func writeTable(out io.Writer, columns []column, rows []Row) error {
 	return csv.NewWriter(out).WriteAll(records)
 }
 
-func writePage(out io.Writer, name string, columns []column, rows []Row) error {
-	const ratings = 2 // which the page shows first
-	columns = slices.Concat(columns[len(columns)-ratings:], columns[:len(columns)-ratings])
+func writePage(out io.Writer, name string, rows []Row) error {
+	columns := slices.Concat(ratingColumns(rows), plainColumns)
 	curves := make([]measure.Curve, len(columns))
 	for i, c := range columns {
 		curves[i].Name = c.name

@@ -116,8 +116,7 @@ func (f *folder) savePolicies(c *checkpoint) error {
 
 func (f *folder) saveCurves(c *checkpoint) error {
 	var table, page bytes.Buffer
-	columns := columnsOf(c.Rows)
-	if err := errors.Join(writeTable(&table, columns, c.Rows), writePage(&page, filepath.Base(f.dir), columns, c.Rows)); err != nil {
+	if err := errors.Join(writeTable(&table, c.Rows), writePage(&page, filepath.Base(f.dir), c.Rows)); err != nil {
 		return err
 	}
 	return errors.Join(f.write(tableFile, table.Bytes()), f.write(PageFile, page.Bytes()))
