@@ -52,6 +52,10 @@ func Run(ctx context.Context, plan Plan, options runner.Options) (*Result, error
 		if err != nil {
 			return nil, err
 		}
+		if curve.Goals == 0 { // the curve would be the fit's first guess
+			return nil, &runner.Invalid{Reason: fmt.Sprintf("nobody scored in %s, so nothing was measured: play more or longer matches",
+				ladder.SizeName(teamSize))}
+		}
 		result.Curves = append(result.Curves, curve)
 	}
 	if now, _ := options.Catalog.Version(plan.Brain); now != result.Version {
