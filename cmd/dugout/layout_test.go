@@ -82,9 +82,10 @@ var deterministic = []string{
 	"./runtime/game/...", "./runtime/brain/...", "./runtime/kickoff/...", "./runtime/pitch/...", "./runtime/seats/...",
 }
 
-// A compiler may fuse x*y+z into one instruction, which rounds differently. arm64 does so wherever it can.
+// A compiler may fuse x*y+z into one instruction, which rounds differently. arm64 does so wherever it can,
+// and the program's profile has it inline more, which brings more products and sums together.
 func TestNoFusedMultiplyAdd(t *testing.T) {
-	listing := goTool(t, []string{"GOARCH=arm64", "GOOS=linux"}, append([]string{"build", "-gcflags=-S"}, deterministic...)...)
+	listing := goTool(t, []string{"GOARCH=arm64", "GOOS=linux"}, append([]string{"build", "-pgo=cmd/dugout/default.pgo", "-gcflags=-S"}, deterministic...)...)
 	kit.Equal(t, "the listing has multiplications", strings.Contains(listing, "FMULS"), true)
 	for _, found := range regexp.MustCompile(`\(\S+\)\s+V?FN?M(ADD|SUB|LA|LS)[SD]?\b`).FindAllString(listing, -1) {
 		t.Errorf("%s: wrap the product in float32()", found)

@@ -27,3 +27,14 @@ func BenchmarkDecision(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLive also gives the profile that guides the compiler: see docs/performance.md.
+func BenchmarkLive(b *testing.B) {
+	brains := catalog.New(catalog.Options{Models: b.TempDir()})
+	defer brains.Close()
+	report := bench.Report{LobbyBrain: "homegrown", LobbyCPUMS: bench.LobbyCost{Headless: 1}}
+	for b.Loop() {
+		kit.OK(b, report.AddLive(b.Context(), brains))
+	}
+	b.ReportMetric(report.LobbyCPUMS.Live, "ms/lobby-s")
+}
