@@ -53,6 +53,8 @@ func (r *Recipe) bounds() []bound {
 		{"firing.from_step", one(r.Firing.FromStep), 0, maxSteps},
 		{"firing.imitation", r.Firing.Imitation, 0, 100},
 		{"firing.least_rate", r.Firing.LeastRate, 0, 1},
+		{"adapting.from_step", one(r.Adapting.FromStep), 0, maxSteps},
+		{"adapting.least_rate", r.Adapting.LeastRate, 0, 1},
 		{"matches.every_steps", one(r.Matches.EverySteps), 1, maxSteps},
 		{"matches.minutes", one(r.Matches.Minutes), 0, 10_000},
 	}

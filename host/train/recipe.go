@@ -41,9 +41,10 @@ type Recipe struct {
 		TeamSpirit   Schedule `toml:"team_spirit"`
 		AverageSteps Count    `toml:"average_steps"`
 	} `toml:"learning"`
-	Rewards map[string]Schedule `toml:"rewards"`
-	Firing  *firingRecipe       `toml:"firing"`
-	Matches struct {
+	Rewards  map[string]Schedule `toml:"rewards"`
+	Firing   *firingRecipe       `toml:"firing"`
+	Adapting *adaptingRecipe     `toml:"adapting"`
+	Matches  struct {
 		EverySteps Count   `toml:"every_steps"`
 		Minutes    float64 `toml:"minutes"`
 	} `toml:"matches"`
@@ -65,6 +66,12 @@ type firingRecipe struct {
 	LeastRate Schedule `toml:"least_rate"`
 }
 
+// adaptingRecipe is how a trained brain learns other physics. Its schedule counts from FromStep, which is 0 until they change.
+type adaptingRecipe struct {
+	FromStep  int64    `toml:"from_step"`
+	LeastRate Schedule `toml:"least_rate"`
+}
+
 // parseRecipe reads a whole recipe: the default, or one that a run or a policy has stored.
 func parseRecipe(written string) (Recipe, error) {
 	var defaults Recipe
@@ -72,7 +79,7 @@ func parseRecipe(written string) (Recipe, error) {
 		return defaults, err
 	}
 	// One that was stored before a key existed gets that key's default.
-	r := Recipe{Learning: defaults.Learning, Firing: defaults.Firing}
+	r := Recipe{Learning: defaults.Learning, Firing: defaults.Firing, Adapting: defaults.Adapting}
 	r.Abilities, r.Physics = abilities.DefaultConfig(), game.StandardPhysics()
 	if _, err := toml.Decode(written, &r); err != nil {
 		return r, err
@@ -110,6 +117,9 @@ func (r *Recipe) encode() (string, error) {
 	used := *r
 	if len(r.Abilities.Enabled) == 0 {
 		used.Firing = nil
+	}
+	if r.Adapting.FromStep == 0 {
+		used.Adapting = nil
 	}
 	if r.Physics.IsZero() {
 		used.Physics = game.Physics{}

@@ -183,6 +183,25 @@ func TestFiringSchedulesCountFromWhenAbilitiesCame(t *testing.T) {
 	kit.Equal(t, "in a later run", [2]float32{later.settings().Imitation, later.settings().Rate}, [2]float32{1, 0.002})
 }
 
+func TestOtherPhysicsRaiseTheRateForAWhile(t *testing.T) {
+	const recipe = "learning.rate = 0.002\nadapting.least_rate = [[0, 0.004], [2, 0]]\n"
+	begin := func(from []byte, physics string) *trainer {
+		o := options(t, recipe+physics, 1)
+		o.From = from
+		begun, _, err := o.begin()
+		kit.OK(t, err)
+		return begun
+	}
+	kit.Equal(t, "the rate in the same physics", begin(homegrown.Shipped(), "physics.gravity = 650").settings().Rate, 0.002)
+	adapting := begin(homegrown.Shipped(), "physics.gravity = 325")
+	kit.Equal(t, "in others", adapting.settings().Rate, 0.004)
+
+	adapting.policy.Steps += 500_000
+	adapted := kit.Must(adapting.snapshot().Encode())(t)
+	kit.Equal(t, "in a later run", begin(adapted, "physics.gravity = 325").settings().Rate, 0.003)
+	kit.Equal(t, "back in the standard game", begin(adapted, "physics.gravity = 650").settings().Rate, 0.004)
+}
+
 func TestFromGoesOnWithTheBrainsRecipeAndSteps(t *testing.T) {
 	first := options(t, tiny, 320)
 	kit.Must(train(t.Context(), first))(t)

@@ -16,15 +16,19 @@ import (
 // DefaultSeed is that of a new run that is given none.
 const DefaultSeed = 1
 
-// over returns a stored recipe with the user's file and flags set over it.
-func (o *Options) over(stored string) (Recipe, error) {
+// over returns the stored recipe of a brain of so many steps, with the user's file and flags set over it.
+func (o *Options) over(stored string, steps int64) (Recipe, error) {
 	recipe, err := parseRecipe(stored)
 	if err != nil {
 		return recipe, fmt.Errorf("the stored recipe is damaged: %w", err)
 	}
 	if o.RecipeFile != "" {
+		learned := recipe.Physics.Canonical()
 		if err := recipe.apply(o.RecipeFile); err != nil {
 			return recipe, err
+		}
+		if recipe.Physics.Canonical() != learned {
+			recipe.Adapting.FromStep = steps
 		}
 	}
 	if o.Abilities != nil {
@@ -49,7 +53,7 @@ func (o *Options) begin() (*trainer, *checkpoint, error) {
 		}
 		stored, c.Origin, c.StartSteps = cmp.Or(policy.Recipe, stored), brain.ContentHash(o.From), policy.Steps
 	}
-	recipe, err := o.over(stored)
+	recipe, err := o.over(stored, c.StartSteps)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -76,7 +80,7 @@ func (o *Options) resume(c *checkpoint) (*trainer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the checkpoint in %s: %w", o.Out, err)
 	}
-	recipe, err := o.over(policy.Recipe)
+	recipe, err := o.over(policy.Recipe, policy.Steps)
 	if err != nil {
 		return nil, err
 	}

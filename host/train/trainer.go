@@ -107,6 +107,9 @@ func (t *trainer) settings() ppo.Settings {
 		Rate: l.Rate.at(steps), WeightDecay: l.WeightDecay.at(steps), Clip: l.Clip.at(steps), Entropy: l.Entropy.at(steps),
 		ValueWeight: l.ValueWeight.at(steps), SideWeight: l.SideWeight.at(steps), Averaging: round / max(averaged, round),
 	}
+	if adapting := t.recipe.Adapting; adapting.FromStep > 0 {
+		settings.Rate = max(settings.Rate, adapting.LeastRate.at(steps-adapting.FromStep))
+	}
 	if t.rules.hasAbilities {
 		firing := t.recipe.Firing
 		steps -= firing.FromStep
