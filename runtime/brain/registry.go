@@ -89,6 +89,7 @@ func (l *localInstance) Attach(seat int, options Options) (info Info, err error)
 func (l *localInstance) Decide(calls []*Call) error {
 	l.job = Job{Instance: l, Calls: calls}
 	l.batch.Decide(&l.job)
+	l.job.Calls = nil // or a lobby would keep its trial's for good
 	return l.job.Err
 }
 

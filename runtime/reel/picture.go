@@ -17,20 +17,20 @@ const (
 )
 
 // Picture is one of them.
-type Picture [maxChannels]int64
+type Picture [maxChannels]int32
 
 // Show sets what a viewer draws of a state, which has its CarCount.
 func (p *Picture) Show(state *game.State) { (&lens{rest: p[:]}).state(state) }
 
 // lens reads or writes a picture's channels in turn, so that one function is the layout for both.
 type lens struct {
-	rest    []int64
+	rest    []int32
 	writing bool
 }
 
 func whole[T ~int | ~uint8](l *lens, x *T) {
 	if l.writing {
-		l.rest[0] = int64(*x)
+		l.rest[0] = int32(*x)
 	} else {
 		*x = T(l.rest[0])
 	}

@@ -44,7 +44,7 @@ func Start(
 	file io.WriteCloser, version uint16, header []byte, table *seats.Table, headless bool, log *slog.Logger,
 ) *Recorder {
 	r := &Recorder{
-		table: table, headless: headless, current: new(Segment),
+		table: table, headless: headless, current: newSegment(),
 		full: make(chan *Segment, queuedSegments), spare: make(chan *Segment, 1), done: make(chan error, 1),
 	}
 	go func() {
@@ -197,7 +197,7 @@ func (r *Recorder) flush() {
 			s.Controls[seat] = s.Controls[seat][:0]
 		}
 	default:
-		r.current = new(Segment)
+		r.current = newSegment()
 	}
 }
 

@@ -20,24 +20,29 @@ type Segment struct {
 	cars     int // while it is written
 }
 
+// newSegment returns one to record into, with room for all its ticks and pictures.
+func newSegment() *Segment {
+	return &Segment{Checks: make([]uint16, 0, SegmentTicks), Pictures: make([]Picture, 0, picturesIn(SegmentTicks))}
+}
+
 // AxisSteps is the number of steps from 0 to 1 in which an axis is stored.
 const AxisSteps = 1 << 14
 
 // Run is controls that are held for some ticks: five axes, the buttons and the ability.
 type Run struct {
 	Ticks  int
-	values [7]int64
+	values [7]int16
 }
 
-func pack(c *game.Controls) (values [7]int64) {
+func pack(c *game.Controls) (values [7]int16) {
 	for i, x := range c.Array() {
 		if i < 5 {
-			values[i] = int64(x * AxisSteps)
+			values[i] = int16(x * AxisSteps)
 		} else {
-			values[5] |= int64(x) << (i - 5)
+			values[5] |= int16(x) << (i - 5)
 		}
 	}
-	values[6] = int64(c.Ability)
+	values[6] = int16(c.Ability)
 	return values
 }
 
@@ -57,7 +62,7 @@ func (r *Run) Unpack() game.Controls {
 }
 
 // predict guesses a channel from the pictures before, so that only the small error is stored.
-func (s *Segment) predict(i, channel int) int64 {
+func (s *Segment) predict(i, channel int) int32 {
 	switch {
 	case i == 0:
 		return 0
@@ -77,13 +82,13 @@ func (s *Segment) appendTo(out []byte) []byte {
 		for _, r := range runs {
 			out = binary.AppendVarint(out, int64(r.Ticks))
 			for _, value := range r.values {
-				out = binary.AppendVarint(out, value)
+				out = binary.AppendVarint(out, int64(value))
 			}
 		}
 	}
 	for channel := range sharedChannels + s.cars*carChannels {
 		for i := range s.Pictures {
-			out = binary.AppendVarint(out, s.Pictures[i][channel]-s.predict(i, channel))
+			out = binary.AppendVarint(out, int64(s.Pictures[i][channel]-s.predict(i, channel)))
 		}
 	}
 	written, _ := json.Marshal(s.Notes) // it holds only strings and integers
@@ -119,14 +124,14 @@ func (s *Segment) Decode(payload []byte, cars int) error {
 			}
 			r := Run{Ticks: int(held)}
 			for i := range r.values {
-				r.values[i] = next()
+				r.values[i] = int16(next())
 			}
 			s.Controls[seat], left = append(s.Controls[seat], r), left-held
 		}
 	}
 	for channel := range sharedChannels + cars*carChannels {
 		for i := range s.Pictures {
-			s.Pictures[i][channel] = next() + s.predict(i, channel)
+			s.Pictures[i][channel] = int32(next()) + s.predict(i, channel)
 		}
 	}
 	if bad || json.Unmarshal(payload, &s.Notes) != nil {

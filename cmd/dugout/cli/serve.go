@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -59,7 +60,14 @@ defaults. To listen beyond loopback, set an admin token in ` + access.TokenVaria
 	return cmd
 }
 
+// serverGCPercent is in place of Go's 100. A server's heap is mostly lobbies, which make little garbage, so
+// collecting sooner costs next to no CPU.
+const serverGCPercent = 40
+
 func (s *service) run(cmd *cobra.Command, args []string) (err error) {
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(serverGCPercent))
+	}
 	log := newLog(cmd, slog.LevelInfo)
 	brains, err := s.source.Load(cmp.Or(args...), ownBrains, func() *slog.Logger { return log })
 	if err != nil {

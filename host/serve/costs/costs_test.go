@@ -76,6 +76,24 @@ func TestANewBrainStartsItsOwnFigures(t *testing.T) {
 	kit.Equal(t, "an hour on", fmt.Sprint(len(later.Seats[1]), later.Seats[1][0].Decisions, len(later.Spikes)), "1 0 0")
 }
 
+func TestABrainThatSpeedsUpLosesNoneOfItsMinute(t *testing.T) {
+	l := newLobby()
+	for range 100 { // the short ring goes round
+		l.now = l.now.Add(time.Second / 2)
+		for range 25 {
+			l.frame(note(seats.Decided, 0, "a", time.Millisecond))
+		}
+	}
+	quick := note(seats.Decided, 0, "a", time.Microsecond)
+	for range 50 * 30 {
+		l.frame(quick, quick)
+	}
+	stint := l.Minute(l.now).Lobby().Seats[0][0]
+	kit.Equal(t, "the decisions", stint.Decisions, 29*25+30*100)
+	near(t, "the last slow second", *stint.Series.MedianUS[28], 1000)
+	near(t, "the first quick one", *stint.Series.MedianUS[29], 1)
+}
+
 func TestASeatThatIsSlowAgainAndAgainIsNamed(t *testing.T) {
 	steady, spiky := newLobby(), newLobby()
 	steady.frame(note(seats.Belated, 0, "unlucky", 0), note(seats.Decided, 0, "unlucky", 200*time.Millisecond))

@@ -4,6 +4,7 @@
 package costs
 
 import (
+	"slices"
 	"time"
 
 	"github.com/dugout-bots/dugout/runtime/game"
@@ -18,10 +19,11 @@ const (
 	// A spike is the worst frame of a spell.
 	spellSeconds = 5
 	keptSpells   = windowSeconds/spellSeconds + 1
-	// keptSamples is a minute of a brain that decides on every tick. Such a brain in a lobby that is sped up has less.
-	keptSamples    = 1 << 13
-	keptStints     = 8
-	pendingSamples = 24
+	// usualSamples is a minute of a brain that decides on every fourth tick, and mostSamples of one that decides
+	// on every tick. Such a brain in a lobby that is sped up has less.
+	usualSamples, mostSamples = 1 << 11, 1 << 13
+	keptStints                = 8
+	pendingSamples            = 24
 )
 
 // Log is one lobby's. Its owner must not read it while it adds to it.
@@ -62,8 +64,9 @@ type spike struct {
 
 type seatLog struct {
 	sampleCount, stintCount int64
+	oldestSample            int64    // of the window
+	samples                 []sample // a ring
 	stints                  [keptStints]stint
-	samples                 [keptSamples]sample
 }
 
 // stint is one brain's time in a seat.
@@ -75,11 +78,14 @@ type stint struct {
 	late, faults int // in all of it
 }
 
-// NewLog returns one with all the memory that it will need.
+// NewLog returns one with all the memory that it will need, but for a seat whose brain decides unusually often.
 func NewLog(seatCount int, now time.Time) *Log {
 	l := &Log{origin: now, seats: make([]seatLog, seatCount)}
 	for i := range l.spikes {
 		l.spikes[i].frame = telemetry.NewFrame(seatCount)
+	}
+	for seat := range l.seats {
+		l.seats[seat].samples = make([]sample, usualSamples)
 	}
 	return l
 }
@@ -139,7 +145,8 @@ func (l *Log) beginSecond(number int64) {
 	}
 	l.present = second{number: number}
 	for seat := range l.seats {
-		l.firstSamples[number%windowSeconds][seat] = l.seats[seat].sampleCount
+		s := &l.seats[seat]
+		l.firstSamples[number%windowSeconds][seat], s.oldestSample = s.sampleCount, l.firstSamples[(number+1)%windowSeconds][seat]
 	}
 }
 
@@ -175,7 +182,10 @@ func (s *seatLog) add(note *seats.Note, at time.Duration) {
 }
 
 func (s *seatLog) append(next sample) {
-	s.samples[s.sampleCount%keptSamples] = next
+	if len(s.samples) == usualSamples && s.sampleCount-s.oldestSample >= usualSamples {
+		s.samples = slices.Repeat(s.samples, mostSamples/usualSamples) // so each is where the longer ring has it
+	}
+	s.samples[s.sampleCount&int64(len(s.samples)-1)] = next
 	s.sampleCount++
 }
 

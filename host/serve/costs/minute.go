@@ -75,7 +75,7 @@ func (l *Log) sampleBounds(m *Minute, seat int) (bounds [windowSeconds + 1]int64
 	for i := windowSeconds - 1; i >= 0; i-- {
 		bounds[i] = bounds[i+1]
 		if m.seconds[i].frames > 0 {
-			bounds[i] = max(l.firstSamples[m.seconds[i].number%windowSeconds][seat], count-keptSamples)
+			bounds[i] = max(l.firstSamples[m.seconds[i].number%windowSeconds][seat], count-int64(len(l.seats[seat].samples)))
 		}
 	}
 	return bounds
@@ -91,8 +91,8 @@ func (s *seatLog) minute(bounds [windowSeconds + 1]int64) (stints []stintMinute)
 			}
 		}
 		one.samples = make([]sample, to-from)
-		copied := copy(one.samples, s.samples[from%keptSamples:])
-		copy(one.samples[copied:], s.samples[:])
+		copied := copy(one.samples, s.samples[from%int64(len(s.samples)):])
+		copy(one.samples[copied:], s.samples)
 		for i := range one.ends {
 			one.ends[i] = int(min(max(bounds[i+1], from), to) - from)
 		}
