@@ -71,6 +71,10 @@ func placeDuels(curve, known []float64, round int) (duels []*duel) {
 	if known == nil {
 		return duels
 	}
+	// Each brain's own chain would place its top, and two chains need not agree. So the two tops meet, if they are near.
+	if math.Abs(top-known[0]) < 3*bestLead {
+		duels = append(duels, &duel{sides: [2]side{{}, {reference, 0, known[0]}}})
+	}
 	high, low := min(top, known[0]), max(foot, known[len(known)-1])
 	for i, count := 0, (chain+1)/2; i < count; i++ {
 		elo := high - (high-low)*float64(2*i+round%2)/float64(2*count)
