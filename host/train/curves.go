@@ -87,8 +87,8 @@ var plainColumns = []column{
 	goalShare("goal_share_best_3v3", func(s *Scores) Goals { return s.Best3v3 }),
 }
 
-func writeTable(out io.Writer, rows []Row) error {
-	columns := slices.Concat(plainColumns, ratingColumns(rows))
+func writeTable(out io.Writer, ratings []column, rows []Row) error {
+	columns := slices.Concat(plainColumns, ratings)
 	records := [][]string{{"steps", "seconds"}}
 	for _, c := range columns {
 		records[0] = append(records[0], c.name)
@@ -107,8 +107,8 @@ func writeTable(out io.Writer, rows []Row) error {
 	return csv.NewWriter(out).WriteAll(records)
 }
 
-func writePage(out io.Writer, name string, rows []Row) error {
-	columns := slices.Concat(ratingColumns(rows), plainColumns)
+func writePage(out io.Writer, name string, ratings []column, rows []Row) error {
+	columns := slices.Concat(ratings, plainColumns)
 	curves := make([]measure.Curve, len(columns))
 	for i, c := range columns {
 		curves[i].Name = c.name

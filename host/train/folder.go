@@ -116,7 +116,8 @@ func (f *folder) savePolicies(c *checkpoint) error {
 
 func (f *folder) saveCurves(c *checkpoint) error {
 	var table, page bytes.Buffer
-	if err := errors.Join(writeTable(&table, c.Rows), writePage(&page, filepath.Base(f.dir), c.Rows)); err != nil {
+	ratings := ratingColumns(c.Rows)
+	if err := errors.Join(writeTable(&table, ratings, c.Rows), writePage(&page, filepath.Base(f.dir), ratings, c.Rows)); err != nil {
 		return err
 	}
 	return errors.Join(f.write(tableFile, table.Bytes()), f.write(PageFile, page.Bytes()))
